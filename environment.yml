@@ -1,0 +1,23 @@
+# From this folder: conda env create -f environment.yml (or micromamba create -f environment.yml)
+name: gamelib
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - anywidget
+  - cloudpickle
+  - ipykernel>=7.4
+  - ipywidgets
+  - jupyterlab
+  - matplotlib-base
+  - numba
+  - numpy
+  - pandas
+  - platformdirs
+  - psutil
+  - scipy
+  - tqdm
+  - pip
+  - pip:
+      - -e . # also enforces the version floors in pyproject.toml

@@ -1,0 +1,67 @@
+"""`python start.py` opens the first notebook; `python start.py test` runs the tests.
+
+Both install what they need into a private environment beside this file. Further arguments go
+to JupyterLab or to pytest.
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENV = ROOT / ".gamelib-env"
+PYTHON = ENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+UNFINISHED = ENV / "unfinished"  # outlives an install that was cut short
+
+
+def python(*arguments):
+    """Run the private environment's Python, and return its exit code."""
+    return subprocess.call([PYTHON, *arguments], cwd=ROOT)
+
+
+def install(extra):
+    """Install gamelib with an extra, unless that was done here for these requirements."""
+    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    done = ENV / f"{extra}-{wanted[:16]}"
+    if UNFINISHED.exists() or not PYTHON.exists() or not any(ENV.glob("lab-*")):
+        print(f"Making a private environment in {ENV.name}", flush=True)
+        if subprocess.call([sys.executable, "-m", "venv", "--clear", ENV]):
+            sys.exit("Python could not make the environment: see its message above.")
+    if done.exists():
+        return
+    print("Installing. This takes a few minutes, once.", flush=True)
+    UNFINISHED.touch()
+    code = python("-m", "pip", "install", "--editable", f".[{extra}]")
+    if code >= 0:  # pip ended by itself, and was not killed half-way through a package
+        UNFINISHED.unlink()
+    if code:
+        sys.exit("The install failed: see pip's message above. Check the network and run it again.")
+    done.touch()
+    (ENV / f"lab-{wanted[:16]}").touch()  # every extra includes JupyterLab
+
+
+def main(arguments):
+    testing = arguments[:1] == ["test"]
+    if arguments and not testing and not arguments[0].startswith("-"):
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an old Python meets first)
+        sys.exit(f"gamelib needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    try:
+        install("test" if testing else "lab")
+        python("-m", "gamelib", "compile")  # if this fails, Lab is the place to find out why
+    except KeyboardInterrupt:
+        sys.exit("\nThe set-up was interrupted. Run the same command again to finish it.")
+    signal.signal(signal.SIGINT, lambda *_: None)  # from here on, Ctrl-C is the child's to answer
+    if testing:
+        return python("-m", "pytest", "-n", "auto", "--maxprocesses=4", *arguments[1:])
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        arguments = ["--allow-root", *arguments]
+    first = ROOT / "notebooks" / "start_here.ipynb"
+    return python("-m", "jupyterlab", f"--ServerApp.root_dir={ROOT}", first, *arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
