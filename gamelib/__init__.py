@@ -1,0 +1,48 @@
+"""Triplets, Terzetto and Tricole: to play, to simulate and to mend.
+
+>>> from gamelib import Tricole
+>>> Tricole().start().play("B@c1", "B@c2", "B@c3").scores
+(1, 0)
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from gamelib._core.game import Game
+from gamelib._core.position import CHANCE
+from gamelib._core.state import IllegalMove, State
+from gamelib._games.terzetto.rules import Terzetto
+from gamelib._games.tricole.rules import Tricole
+from gamelib._games.triplets.rules import Triplets
+
+__version__ = "0.1.0"
+
+# These need NumPy, pandas or widgets, so each is imported when it is first used.
+_LAZY = {
+    "load": "_core.records",
+}
+
+if _TYPE_CHECKING:
+    from gamelib._core.records import load
+
+__all__ = [
+    "CHANCE",
+    "Game",
+    "IllegalMove",
+    "State",
+    "Terzetto",
+    "Tricole",
+    "Triplets",
+    "load",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'gamelib' has no attribute {name!r}")
+    value = globals()[name] = getattr(_import_module(f"gamelib.{_LAZY[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

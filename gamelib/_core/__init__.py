@@ -1,0 +1,1 @@
+"""What every game shares: rules, states, moves and random play."""

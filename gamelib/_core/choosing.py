@@ -1,0 +1,120 @@
+"""Choosing a move by chance, at random or greedily, in any game. All of it compiles."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from gamelib._core.moves import NO_MOVE, MoveList
+from gamelib._core.position import Position, copy_of
+from gamelib._core.streams import Stream, below, fraction
+
+if TYPE_CHECKING:
+    from gamelib._core.game import Game
+
+#: `Game._heaviest` when `weight` is not overridden, and when it depends on the position.
+EVEN = 0.0
+UNKNOWN = -1.0
+#: How often to draw and reject before looking at every move instead.
+_TRIES = 32
+
+
+def find_moves(game: Game, position: Position, moves: MoveList) -> None:
+    """Fill `moves`. They have yet to pass `game.allows`."""
+    moves._clear()
+    game.list_moves(position, moves)
+
+
+def nth_move(game: Game, moves: MoveList, n: int) -> int:
+    """The moves in the order of `State.moves`, for n below `moves._size()`."""
+    placings = moves._places * moves._ways
+    if n >= placings:
+        return moves._single[n - placings]
+    if not moves._palette:
+        return moves._nth_place(n)
+    return moves._nth_place(n // moves._ways) + game._way(moves._palette, n % moves._ways)
+
+
+def any_allowed(game: Game, position: Position, moves: MoveList) -> bool:
+    n = 0
+    while n < moves._size() and not game.allows(position, nth_move(game, moves, n)):
+        n += 1
+    return n < moves._size()
+
+
+def count_allowed(game: Game, position: Position, moves: MoveList) -> int:
+    allowed = 0
+    for n in range(moves._size()):
+        if game.allows(position, nth_move(game, moves, n)):
+            allowed += 1
+    return allowed
+
+
+def any_move(game: Game, moves: MoveList, rng: Stream) -> int:
+    """Like `nth_move` for a random n, but two draws are quicker than its division."""
+    if moves._singles:
+        n = below(rng, moves._size())
+        if n < moves._singles:
+            return moves._single[n]
+        if not moves._palette:
+            return moves._nth_place(n - moves._singles)
+    move = moves._nth_place(below(rng, moves._places))
+    if moves._palette:
+        move += game._way(moves._palette, below(rng, moves._ways))
+    return move
+
+
+def random_move(game: Game, position: Position, moves: MoveList, rng: Stream) -> int:
+    """A legal move, or NO_MOVE. All are as likely, unless chance moves and `weight` differs."""
+    if not moves._size():
+        return NO_MOVE
+    weighted = game._heaviest != EVEN and position.player < 0
+    if not (weighted and game._heaviest == UNKNOWN):
+        for _ in range(_TRIES):
+            move = any_move(game, moves, rng)
+            if game.allows(position, move) and (
+                not weighted or fraction(rng) * game._heaviest < game.weight(position, move)
+            ):
+                return move
+    return _weigh_every_move(game, position, moves, rng)
+
+
+def _weigh_every_move(game: Game, position: Position, moves: MoveList, rng: Stream) -> int:
+    chosen, total = NO_MOVE, 0.0
+    for n in range(moves._size()):
+        move = nth_move(game, moves, n)
+        if game.allows(position, move):
+            weight = game.weight(position, move) if position.player < 0 else 1.0
+            if not weight >= 0:
+                raise ValueError("weight must return a number that is 0 or more")
+            total += weight
+            if fraction(rng) * total < weight:
+                chosen = move
+    return chosen
+
+
+def lead(game: Game, position: Position, side: int) -> int:
+    """How far a side is ahead of the best of the others."""
+    best = 0 if game._sides == 1 else -(1 << 62)
+    for other in range(game._sides):
+        if other != side:
+            best = max(best, game._total(position, other))
+    return game._total(position, side) - best
+
+
+def greedy_move(game: Game, position: Position, moves: MoveList, rng: Stream) -> int:
+    """The move that leaves the mover with the biggest lead, ties at random; or NO_MOVE."""
+    side = position.player % game._sides
+    chosen, best, ties = NO_MOVE, 0, 0
+    for n in range(moves._size()):
+        move = nth_move(game, moves, n)
+        if game.allows(position, move):
+            after = copy_of(position)
+            game.apply(after, move)
+            ahead = lead(game, after, side)
+            if ties == 0 or ahead > best:
+                chosen, best, ties = move, ahead, 1
+            elif ahead == best:
+                ties += 1
+                if below(rng, ties) == 0:
+                    chosen = move
+    return chosen

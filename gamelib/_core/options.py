@@ -1,0 +1,54 @@
+"""Declaring and checking a game's options, and the errors that list what is allowed."""
+
+import inspect
+import operator
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+_NOT_OPTIONS = ("memory", "named_moves", "seats")
+
+
+def declared_options(cls: type) -> dict[str, Any]:
+    """Each annotated public class attribute is an option, and its value is the default."""
+    defaults = {}
+    for base in reversed(cls.__mro__):
+        for name, annotation in inspect.get_annotations(base).items():
+            if name.startswith("_") or name in _NOT_OPTIONS or "ClassVar" in str(annotation):
+                continue
+            if not hasattr(cls, name):
+                raise TypeError(f"the option {name} of {cls.__name__} needs a default value")
+            defaults[name] = getattr(cls, name)
+    return defaults
+
+
+def listing(values: Iterable[object], last: str = "or") -> str:
+    """The values in a sentence: "a, b or c"."""
+    *rest, final = [str(value) for value in values] or ["nothing"]
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A question to add to an error, if `word` looks like a misspelling."""
+    close = get_close_matches(word.lower(), list(known), n=1)
+    return f" (did you mean {close[0]!r}?)" if close else ""
+
+
+def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:
+    try:
+        number = None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or number < least or (most is not None and number > most):
+        span = f"of at least {least:,}" if most is None else f"from {least:,} to {most:,}"
+        raise ValueError(f"{name} must be a whole number {span}, not {value!r}")
+    return number
+
+
+def one_of(name: str, value: Any, choices: Sequence[Any]) -> Any:
+    """The choice that equals `value`, so that NumPy's numbers and strings become plain ones."""
+    if isinstance(choices, range):
+        return whole_number(name, value, choices[0], choices[-1])
+    if value not in choices:
+        raise ValueError(f"{name} must be {listing(map(repr, choices))}, not {value!r}")
+    return choices[choices.index(value)]

@@ -1,0 +1,247 @@
+"""`State`: a moment in a game, which never changes."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Hashable, Mapping
+from os import PathLike
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Self
+
+from gamelib._core.moves import PASS, MoveList
+from gamelib._core.position import CHANCE, Position, copy_of, key_of
+
+if TYPE_CHECKING:
+    from gamelib._core.game import Game
+
+
+class IllegalMove(ValueError):
+    """A move that the rules forbid. `move` is what was tried, and `reason` the rule it breaks.
+
+    >>> from gamelib import Tricole
+    >>> try:
+    ...     Tricole().start().play("B@c3", "B@c3")
+    ... except IllegalMove as error:
+    ...     print(error)
+    cannot play 'B@c3': c3 already has a blue marker
+    """
+
+    def __init__(self, move: object, reason: str) -> None:
+        super().__init__(move, reason)
+        self.move = move
+        self.reason = reason
+
+    def __str__(self) -> str:
+        shown = str(self.move) if isinstance(self.move, str) else self.move
+        return f"cannot play {shown!r}: {self.reason}"
+
+
+class State:
+    """A position and the moves that led to it. `play` returns a new state and leaves this one.
+
+    >>> from gamelib import Tricole
+    >>> state = Tricole().start().play("B@c1", "B@c2", "B@c3")
+    >>> state.scores, state.player, state.over, len(state.moves())
+    ((1, 0), 1, False, 55)
+    """
+
+    __slots__ = ("_game", "_last", "_listed", "_position", "_previous")
+
+    def __init__(
+        self, game: Game, position: Position, previous: Self | None = None, last: str = ""
+    ) -> None:
+        self._game = game
+        self._position = position
+        self._previous = previous
+        self._last = last
+        self._listed: MoveList | None = None
+
+    @property
+    def game(self) -> Game:
+        """The rules."""
+        return self._game
+
+    @property
+    def player(self) -> int | None:
+        """The seat to move, from 0; `CHANCE` when a shake is next; None once the game is over."""
+        return None if self._position.over else self._position.player
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended."""
+        return bool(self._position.over)
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's points."""
+        return tuple(self._position.scores)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats with the top score, or top team score. Empty until the end, and if all tie."""
+        game = self._game
+        sides = game._winners(self._position) if self.over else 0
+        return tuple(seat for seat in range(game.seats) if sides >> seat % game._sides & 1)
+
+    @property
+    def history(self) -> tuple[str, ...]:
+        """The moves so far, shakes included."""
+        moves, state = [], self
+        while state._previous is not None:
+            moves.append(state._last)
+            state = state._previous
+        return tuple(reversed(moves))
+
+    @property
+    def memory(self) -> Mapping[str, int | tuple[int, ...]]:
+        """What a house rule or a new game remembers."""
+        values = {name: getattr(self._position, name) for name in self._game._memory_fields()}
+        return MappingProxyType(
+            {name: tuple(v) if isinstance(v, array) else v for name, v in values.items()}
+        )
+
+    @property
+    def blocked(self) -> frozenset[str]:
+        """The cells that a house rule has blocked."""
+        return frozenset()
+
+    def moves(self) -> list[str]:
+        """The legal moves: the shakes when chance is to move, and none once the game is over."""
+        game, position = self._game, self._position
+        if position.over:
+            return []
+        speller = game._speller
+        names = speller.all_names(self._on_offer())
+        if type(game).allows.__qualname__ == "Game.allows":  # no house rule forbids anything
+            return names
+        return [name for name in names if game.allows(position, speller.codes[name])]
+
+    def chances(self) -> dict[str, float]:
+        """Each move's probability when chance is to move, and otherwise nothing."""
+        if self.player != CHANCE:
+            return {}
+        game = self._game
+        weights = {name: game.weight(self._position, game.move(name)) for name in self.moves()}
+        total = sum(weights.values())
+        if not total > 0 or min(weights.values()) < 0:
+            raise ValueError(f"{game!r}: weights must be 0 or more, and at least one above 0")
+        return {name: weight / total for name, weight in weights.items()}
+
+    def play(self, *moves: str) -> Self:
+        """The state after these moves, or `IllegalMove` with the rule that one of them breaks."""
+        state = self
+        for text in moves:
+            state = state._after(state._legal(text))
+        return state
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the game so far as a record, which `load` reads back."""
+        from gamelib._core.records import save
+
+        save(self, path)
+
+    def export(self, path: str | PathLike[str]) -> None:
+        """Write a picture of the position, as SVG or PNG according to the file's name."""
+        from gamelib._core.picture import export
+
+        export(self, path)
+
+    def _on_offer(self) -> MoveList:
+        moves = self._listed
+        if moves is None:
+            moves = MoveList()
+            moves._clear()
+            self._game.list_moves(self._position, moves)
+            if self._game._shipped:  # a house rule may read a variable that changes
+                self._listed = moves
+        return moves
+
+    def _legal(self, text: str) -> int:
+        game = self._game
+        if not isinstance(text, str):
+            hint = "; spread a list as play(*moves)" if isinstance(text, list | tuple) else ""
+            raise IllegalMove(text, f"a move is text, as listed by moves(){hint}")
+        if self._position.over:
+            raise IllegalMove(text, "the game is over")
+        speller = game._speller
+        try:
+            move = speller.code(text)
+        except ValueError as error:
+            raise IllegalMove(text, str(error)) from None
+        if not speller.holds(self._on_offer(), move):
+            reason = self._refusal(move) if move >= PASS else ""
+            raise IllegalMove(text, reason or f"{speller.name(move)} is not on offer now")
+        if not game.allows(self._position, move):
+            summary = (type(game).__doc__ or "").strip().partition("\n")[0]
+            reason = f"the rules of {type(game).__name__} do not allow it"
+            raise IllegalMove(text, f"{reason} ({summary.rstrip('.')})" if summary else reason)
+        return move
+
+    def _after(self, move: int) -> Self:
+        """The next state, for a move that is known to be legal."""
+        game = self._game
+        position = copy_of(self._position)
+        game.apply(position, move)
+        if position.over:
+            position.player = 0  # whose turn it would have been is no part of the position
+        elif not CHANCE <= position.player < game.seats:
+            raise ValueError(f"{game!r} gave the turn to seat {position.player}, which is empty")
+        return type(self)(game, position, self, game._speller.name(move))
+
+    def _refusal(self, move: int) -> str:
+        """In a player's words, why a move is not on offer."""
+        return ""
+
+    def _diagram(self) -> list[str]:
+        return []
+
+    def _status(self) -> str:
+        scores = " to ".join(map(str, self.scores))
+        if not self.over:
+            mover = "Chance" if self.player == CHANCE else f"Player {self._position.player + 1}"
+            return f"{mover} to move. Score: {scores}."
+        winners = " and ".join(f"Player {seat + 1}" for seat in self.winners)
+        return f"Won by {winners or 'nobody'}. Score: {scores}."
+
+    def __str__(self) -> str:
+        remembered = [f"{name}: {value}" for name, value in self.memory.items()]
+        return "\n".join(line.rstrip() for line in [*self._diagram(), *remembered, self._status()])
+
+    def __repr__(self) -> str:
+        moves = ", ".join(map(repr, self.history))
+        return f"{self._game!r}.start()" + (f".play({moves})" if moves else "")
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, Any]:
+        from gamelib._core.picture import mimebundle
+
+        return mimebundle(self)
+
+    def _key(self) -> Hashable:
+        return self._game._key, key_of(self._position)
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, State) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replayed, (self._game, self.history)
+
+
+def _replayed(game: Game, history: tuple[str, ...]) -> State:
+    return game.start().play(*history)
+
+
+def as_state(game_or_state: Game | State) -> State:
+    """Wherever a game may be given, so may a state to go on from."""
+    if isinstance(game_or_state, State):
+        return game_or_state
+    if isinstance(game_or_state, type) and hasattr(game_or_state, "start"):
+        raise TypeError(f"make the game first: write {game_or_state.__name__}(), with brackets")
+    if not hasattr(game_or_state, "start"):
+        raise TypeError(f"expected a game, such as Tricole(), or a state, not {game_or_state!r}")
+    return game_or_state.start()

@@ -1,0 +1,1 @@
+"""Terzetto, designed by Theora Design and published by Gamewright."""

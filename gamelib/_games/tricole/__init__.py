@@ -1,0 +1,1 @@
+"""Tricole, by Yehuda Berlinger (2003)."""
