@@ -22,7 +22,7 @@ class Line(NamedTuple):
     text: str
 
     def error(self, cause: str) -> RecordError:
-        return RecordError(f"line {self.number}: {cause}")
+        return RecordError(f"line {self.number}: {cause[:400]}")  # it may quote a very long line
 
 
 def quote(text: str) -> str:

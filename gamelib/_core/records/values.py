@@ -8,7 +8,7 @@ from gamelib._core.game import Game
 _TRUTH = dict.fromkeys(("yes", "y", "true", "on", "1"), True)
 _TRUTH |= dict.fromkeys(("no", "n", "false", "off", "0"), False)
 # In quotes (a quote inside is doubled, as in CSV), or else up to a separator or a comment.
-_ENTRY = re.compile(r""" ?(?:"((?:[^"]|"")*)"|“([^”]*)”|([^,;#]*)) ?(?=[,;#]|$)""")
+_ENTRY = re.compile(r""" ?(?:"((?:[^"]|"")*)"|“([^“”]*)”|([^,;#]*)) ?(?=[,;#]|$)""")
 
 
 def write_value(value: object) -> str:
