@@ -19,11 +19,19 @@ __version__ = "0.1.0"
 
 # These need NumPy, pandas or widgets, so each is imported when it is first used.
 _LAZY = {
+    "gallery": "_core.picture",
+    "pattern_picture": "_games.terzetto.drawing",
+    "play": "_board.widget",
+    "tricole_picture": "_games.tricole.drawing",
     "load": "_core.records",
 }
 
 if _TYPE_CHECKING:
+    from gamelib._board.widget import play
+    from gamelib._core.picture import gallery
     from gamelib._core.records import load
+    from gamelib._games.terzetto.drawing import pattern_picture
+    from gamelib._games.tricole.drawing import tricole_picture
 
 __all__ = [
     "CHANCE",
@@ -33,7 +41,11 @@ __all__ = [
     "Terzetto",
     "Tricole",
     "Triplets",
+    "gallery",
     "load",
+    "pattern_picture",
+    "play",
+    "tricole_picture",
 ]
 
 

@@ -1,0 +1,59 @@
+"""Things that several games draw alike: lettered pieces, blocked cells and coordinates."""
+
+from gamelib._core.palette import COLOURS
+from gamelib._core.shapes import Box, Circle, Line, Polygon, Shape, Text, regular
+
+FORMS = ("round", "square", "hexagonal", "diamond")
+
+
+def outline(
+    x: float, y: float, radius: float, form: int, fill: str, stroke: str = "", thickness: float = 1
+) -> Shape:
+    """One of the four forms that tell seats apart, all of about the same weight."""
+    if form % 4 == 1:
+        half = 0.9 * radius
+        return Box(x - half, y - half, 2 * half, 2 * half, 0.3 * radius, fill, stroke, thickness)
+    if form % 4 == 2:
+        return Polygon(regular(x, y, 1.06 * radius, 6, turn=30), fill, stroke, thickness)
+    if form % 4 == 3:
+        return Polygon(regular(x, y, 1.14 * radius, 4), fill, stroke, thickness)
+    return Circle(x, y, radius, fill, stroke, thickness)
+
+
+def piece(x: float, y: float, radius: float, colour: str, form: int = 0) -> list[Shape]:
+    """A piece that carries its letter, so that colour is never the only sign."""
+    paint = COLOURS[colour]
+    return [
+        outline(x, y + 0.11 * radius, 1.02 * radius, form, "#00000030"),
+        outline(x, y, radius, form, paint.fill, paint.rim, max(1, 0.08 * radius)),
+        Text(x, y, colour, max(0.86 * radius, min(10, 1.3 * radius)), paint.letter, bold=True),
+    ]
+
+
+def cross(x: float, y: float, radius: float) -> list[Shape]:
+    """The sign of a cell that a house rule has blocked."""
+    arm = 0.5 * radius
+    return [
+        Line([(x - arm, y - arm), (x + arm, y + arm)], "muted", 0.22 * radius),
+        Line([(x - arm, y + arm), (x + arm, y - arm)], "muted", 0.22 * radius),
+    ]
+
+
+def column_and_row(cell: str) -> tuple[int, int]:
+    """Counted from zero: `"c1"` is `(2, 0)`."""
+    return ord(cell[0]) - ord("a"), int(cell[1:]) - 1
+
+
+def coordinates(
+    left: float, top: float, pitch: float, columns: int, rows: int, gap: float, size: float = 13
+) -> list[Shape]:
+    """Letters below a square grid and numbers to its left, `gap` away from it."""
+    foot = top + rows * pitch
+    letters = [
+        Text(left + (i + 0.5) * pitch, foot + gap, chr(ord("a") + i), size, "muted")
+        for i in range(columns)
+    ]
+    numbers = [
+        Text(left - gap, foot - (i + 0.5) * pitch, str(i + 1), size, "muted") for i in range(rows)
+    ]
+    return [*letters, *numbers]

@@ -1,0 +1,78 @@
+"""Shapes as SVG."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+
+from gamelib._core.palette import INKS, on_paper
+from gamelib._core.shapes import BASELINE, Box, Circle, Group, Line, Point, Polygon, Shape, Text
+
+FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def as_text(text: str) -> str:
+    """Anyone's words, made safe as content or as an attribute."""
+    return escape(_NOT_XML.sub("", text))
+
+
+def document(shapes: Sequence[Shape], width: float, height: float, title: str) -> str:
+    """A file that stands alone."""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
+        f'viewBox="0 0 {width:.0f} {height:.0f}" role="img" font-family="{FONT}" '
+        f'stroke-linecap="round" stroke-linejoin="round"><title>{as_text(title)}</title>'
+        f"{_markup(shapes, on_paper)}</svg>\n"
+    )
+
+
+def themed(shapes: Iterable[Shape]) -> str:
+    """Markup for the board, whose style sheet supplies the inks."""
+    return _markup(shapes, lambda paint: f"var(--gl-{paint})" if paint in INKS else paint)
+
+
+def path(points: Iterable[Point]) -> str:
+    return " ".join(f"{x:.4g},{y:.4g}" for x, y in points)
+
+
+def _markup(shapes: Iterable[Shape], paint: Callable[[str], str]) -> str:
+    return "".join([_element(shape, paint) for shape in shapes])
+
+
+def _element(shape: Shape, paint: Callable[[str], str]) -> str:
+    match shape:
+        case Circle(x, y, radius):
+            return f'<circle cx="{x:.4g}" cy="{y:.4g}" r="{radius:.3g}" {_coat(shape, paint)}/>'
+        case Text(x, y, text, size, fill, anchor, bold):
+            weight = ' font-weight="700"' if bold else ""
+            return (
+                f'<text x="{x:.4g}" y="{y + BASELINE * size:.4g}" font-size="{size:.3g}" '
+                f'fill="{paint(fill)}" text-anchor="{anchor}"{weight}>{as_text(text)}</text>'
+            )
+        case Box(x, y, width, height, corner):
+            return (
+                f'<rect x="{x:.4g}" y="{y:.4g}" width="{width:.4g}" height="{height:.4g}" '
+                f'rx="{corner:.3g}" {_coat(shape, paint)}/>'
+            )
+        case Polygon(points):
+            return f'<polygon points="{path(points)}" {_coat(shape, paint)}/>'
+        case Line(points, stroke, thickness):
+            return (
+                f'<polyline points="{path(points)}" fill="none" stroke="{paint(stroke)}" '
+                f'stroke-width="{thickness:.3g}"/>'
+            )
+        case Group(shapes, x, y, scale, opacity, motion):
+            inner = _markup(shapes, paint)
+            if motion:
+                inner = f'<g class="gl-{motion}">{inner}</g>'
+            return (
+                f'<g transform="translate({x:.5g} {y:.5g}) scale({scale:.4g})" '
+                f'opacity="{opacity:g}">{inner}</g>'
+            )
+
+
+def _coat(shape: Circle | Box | Polygon, paint: Callable[[str], str]) -> str:
+    fill = f'fill="{paint(shape.fill) or "none"}"'
+    if not shape.stroke:
+        return fill
+    return f'{fill} stroke="{paint(shape.stroke)}" stroke-width="{shape.thickness:.3g}"'

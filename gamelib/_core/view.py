@@ -1,0 +1,247 @@
+"""What a board asks of a game: how a state looks, what a click means, and how to explain it.
+
+`View` itself serves any game, with the state's text and a button for each move. A game does
+better by naming, in `_view`, a module whose `VIEW` is a subclass.
+"""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from gamelib._core.picture import Picture
+from gamelib._core.position import CHANCE
+from gamelib._core.shapes import Box, Circle, Point, Shape, Text, shorten, text_width
+from gamelib._core.state import IllegalMove, State
+
+
+class Cell(NamedTuple):
+    """A place on the stage that can be clicked to make a move."""
+
+    name: str
+    centre: Point
+    outline: Sequence[Point]
+    holds: str  # in words, for screen readers
+    seat: int | None = None  # the owner of the board that it is on
+    dot: Point | None = None  # where to mark it as legal, if not at the centre
+
+
+class Tool(NamedTuple):
+    """A control that changes the hand: a button with a picture, or an area of the stage."""
+
+    label: str
+    hand: Any
+    key: str = ""
+    picture: Picture | None = None
+    area: Sequence[Point] = ()
+    chosen: bool | None = None  # None for a tool that does not stay pressed
+
+
+class Entry(NamedTuple):
+    """A line of the chronicle."""
+
+    ply: int
+    seat: int
+    picture: Picture
+    text: str
+
+
+class Advice(NamedTuple):
+    """A word about the options being set up, and a change to offer."""
+
+    text: str
+    offer: str
+    options: Mapping[str, object]
+
+
+class Draft(NamedTuple):
+    """Players take turns to choose letters from a pool; an option takes a string for each seat."""
+
+    option: str
+    pool: Mapping[str, tuple[str, Picture]]  # letter -> its name and picture
+    each: int
+
+
+class Refusal(Exception):
+    """A click that spells no move at all."""
+
+
+class View:
+    """One state, as seen by the player holding `hand`: their chosen colour, say."""
+
+    variants: ClassVar[Mapping[str, Mapping[str, object]]] = {}  # name -> options
+    labels: ClassVar[Mapping[str, str]] = {}  # option -> its name in the set-up form
+    credit = ""
+    chance_verb = "Roll"
+    case_shows_emblem = False
+    one_cell_moves = True  # if not, a finger previews with one tap and plays with a second
+
+    def __init__(self, state: State, names: Sequence[str] = (), hand: Any = None) -> None:
+        self.state = state
+        self.game: Any = state.game
+        self.names = list(names) or [f"Player {seat + 1}" for seat in range(self.game.seats)]
+        self.hand = hand
+        self._outcomes: dict[str, State | IllegalMove] = {}
+
+    # How it looks
+
+    def stage(self, live: bool = False) -> Picture:
+        """The board itself. It is `live` while a person is choosing a move on it."""
+        lines = str(self.state).splitlines() or [""]
+        shapes = [
+            Text(18 + 11 * column, 20 + 22 * row, letter, 16)
+            for row, line in enumerate(lines)
+            for column, letter in enumerate(line)
+            if letter != " "
+        ]
+        return Picture(shapes, 26 + 11 * max(map(len, lines)), 18 + 22 * len(lines))
+
+    def emblem(self, seat: int) -> Picture:
+        """A small sign that stands beside a seat's name."""
+        disc = Circle(12, 12, 11, f"side{seat % self.game._sides % 4}")
+        return Picture([disc, Text(12, 12, str(seat + 1), 13, "paper", bold=True)], 24, 24)
+
+    def case(self, seat: int) -> Picture | None:
+        """What a seat has left or has won, for its card."""
+        return None
+
+    def sheets(self) -> list[tuple[str, Picture]]:
+        """Larger pictures, with headings, that lie below the board."""
+        return []
+
+    def chronicle(self) -> list[Entry] | None:
+        return None
+
+    def still(self) -> Picture:
+        """The stage above the scores, at the size that a notebook shows."""
+        stage = self.stage()
+        scale = min(1, 0.75 if self.game._view else 1, 560 / stage._width, 420 / stage._height)
+        width = max(250, scale * stage._width)
+        shapes: list[Shape] = [stage._at((width - scale * stage._width) / 2, 0, scale)]
+        top = scale * stage._height + 4
+        across = min(self.game.seats, 2)
+        for seat in range(self.game.seats):
+            row, column = divmod(seat, across)
+            room = (width - 12) / across
+            shapes += self._score_line(seat, 9 + column * room, top + 36 * row, room - 6)
+        rows = -(-self.game.seats // across)
+        title = f"{type(self.game).__name__} after {len(self.state.history)} moves"
+        return Picture(shapes, width, top + 36 * rows + 2, title)
+
+    def _score_line(self, seat: int, x: float, y: float, width: float) -> list[Shape]:
+        won = self.state.over and seat in self.state.winners
+        note = "wins" if won else "to move" if seat == self.actor() else ""
+        emblem = self.emblem(seat)
+        scale = min(0.75, 0.36 * width / emblem._width)
+        left = x + 11 + scale * emblem._width
+        name = shorten(self.names[seat], max(4, int((x + width - left - 22) / text_width("n", 12))))
+        return [
+            Box(x, y, width, 32, 8, "", "accent" if note else "faint", 1.3),
+            emblem._at(x + 6, y + 16 - scale * emblem._height / 2, scale),
+            Text(left, y + (11 if note else 16), name, 12, anchor="start"),
+            Text(left, y + 23, note, 10, "accent", "start"),
+            Text(x + width - 8, y + 16, str(self.state.scores[seat]), 15, anchor="end", bold=True),
+        ]
+
+    # What a click means
+
+    def actor(self) -> int | None:
+        """Whose turn it is; at a chance node, the seat that rolls, if any does."""
+        return None if self.state.player == CHANCE else self.state.player
+
+    def cells(self) -> list[Cell]:
+        return []
+
+    def tools(self) -> list[Tool]:
+        return []
+
+    def chance_area(self) -> Sequence[Point]:
+        """The part of the stage that can be clicked to roll."""
+        return ()
+
+    def buttons(self) -> list[str]:
+        """The legal moves that name no cell."""
+        if not self.game._view:
+            return list(self.state.moves())
+        return [name for name in self.game._move_names() if self.is_legal(name)]
+
+    def move_at(self, cell: str) -> str:
+        """The move, legal or not, that a click on a cell asks for."""
+        raise Refusal("this game has no cells")
+
+    def cell_of(self, move: str) -> str | None:
+        """The cell to click for a move."""
+        return None
+
+    def hand_for(self, move: str) -> Any:
+        """The hand with which that click makes it."""
+        return self.hand
+
+    def likeness(self, move: str) -> object:
+        """Moves that are alike share the best of their ratings in the overlay."""
+        return move
+
+    def ghost(self, move: str) -> list[Shape]:
+        """How a move would look on the stage."""
+        return []
+
+    def outcome(self, move: str) -> State | IllegalMove:
+        """Only the rules know what a move does, so that house rules show correctly."""
+        if move not in self._outcomes:
+            try:
+                self._outcomes[move] = self.state.play(move)
+            except IllegalMove as refusal:
+                self._outcomes[move] = refusal
+        return self._outcomes[move]
+
+    def is_legal(self, move: str) -> bool:
+        return not isinstance(self.outcome(move), IllegalMove)
+
+    # How to explain it
+
+    def variant(self) -> str:
+        """The name of the variant that these options make, if they make one."""
+        for name, options in self.variants.items():
+            if self.game.options == options:
+                return name
+        return ""
+
+    def prompt(self) -> str:
+        """What the player to move may do."""
+        return "Choose a move."
+
+    def describe(self, move: str) -> str:
+        """A move from this state, to follow the mover's name in an announcement."""
+        if self.state.player == CHANCE:
+            return f"rolled {move}"
+        return "passed" if move == "pass" else f"played {move}"
+
+    def ending(self) -> str:
+        """Why the game is over."""
+        return "The game is over."
+
+    def rules(self) -> list[tuple[str, str]]:
+        """The rules in force, as headings and paragraphs."""
+        if self.game._is_built_in():
+            return []
+        heading = "House rule" if self.game._view else "How to play"
+        text = type(self.game).__doc__ or f"See the code of {type(self.game).__name__}."
+        return [(heading, inspect.cleandoc(text).partition(">>>")[0])]
+
+    def advice(self) -> Advice | None:
+        return None
+
+    def draft(self) -> Draft | None:
+        return None
+
+
+def view_of(state: State, names: Sequence[str] = (), hand: Any = None) -> View:
+    module = state.game._view
+    kind: type[View] = importlib.import_module(module).VIEW if module else View
+    return kind(state, names, hand)
+
+
+def plural(count: float, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

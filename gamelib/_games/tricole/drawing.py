@@ -1,0 +1,149 @@
+"""Pictures of Tricole: the hexes, single tricoles and scoresheets."""
+
+import functools
+import itertools
+import math
+from collections.abc import Sequence
+
+from gamelib._core.palette import COLOURS
+from gamelib._core.picture import Picture
+from gamelib._core.pieces import cross
+from gamelib._core.shapes import Box, Circle, Group, Line, Point, Polygon, Shape, Text, regular
+from gamelib._games.tricole.geometry import CELLS, CENTRES, TRICOLES
+from gamelib._games.tricole.state import TricoleState
+
+RADIUS = 52
+_HEIGHT = math.sqrt(3) * RADIUS
+_MIDDLE = (4 * RADIUS + 20, 2.5 * _HEIGHT + 20)
+_SLOTS = {"B": (-22.0, 14.0), "R": (0.0, 14.0), "Y": (22.0, 14.0)}
+_ORDER = "BRYGOP"
+
+
+def centre(cell: str) -> Point:
+    column, height = CENTRES[cell]
+    return _MIDDLE[0] + 1.5 * RADIUS * (column - 2), _MIDDLE[1] - _HEIGHT * height / 2
+
+
+def slot(cell: str, marker: str) -> Point:
+    """Each marker has its own place in a hex."""
+    (x, y), (dx, dy) = centre(cell), _SLOTS[marker]
+    return x + dx, y + dy
+
+
+def marker(x: float, y: float, radius: float, colour: str) -> list[Shape]:
+    paint = COLOURS[colour]
+    return [
+        Circle(x, y, radius + 2, "#ffffff", "#00000040", 0.8),
+        Circle(x, y, radius, paint.fill),
+        Text(x, y, colour, 1.3 * radius, paint.letter, bold=True),
+    ]
+
+
+def hexagon(state: TricoleState, cell: str) -> list[Shape]:
+    """A hex about the origin: its mixed colour and letter above the markers that make it."""
+    colour, corners = state.board.get(cell), regular(0, 0, RADIUS - 5.5, 6)
+    if colour is None:
+        sign = cross(0, 0, 30) if cell in state.blocked else [Text(0, -14, cell, 14, "muted")]
+        return [Polygon(corners, "tile", "tile", 4), *sign]
+    paint = COLOURS[colour]
+    return [
+        Polygon(corners, paint.fill, paint.fill, 4),
+        Text(0, -16, colour, 25, paint.letter, bold=True),
+        *(shape for held in state._markers(cell) for shape in marker(*_SLOTS[held], 8.4, held)),
+    ]
+
+
+def board(state: TricoleState, scored: Sequence[Sequence[str]]) -> Picture:
+    fresh = changed(state._previous or state, state)
+    ground = [Polygon(regular(*centre(cell), RADIUS, 6), "board", "board", 16) for cell in CELLS]
+    shapes: list[Shape] = [
+        Group(ground),
+        Group(
+            [*(ring(c, "glow") for line in scored for c in line), *(ring(c, "ink") for c in fresh)]
+        ),
+        *(Group(hexagon(state, c), *centre(c), motion="pop" * (c in fresh)) for c in CELLS),
+        Group(links(scored)),
+    ]
+    return Picture(shapes, 2 * _MIDDLE[0], 2 * _MIDDLE[1])
+
+
+def changed(before: TricoleState, after: TricoleState) -> list[str]:
+    old = before.board
+    return [cell for cell, colour in after.board.items() if colour != old.get(cell)]
+
+
+def ring(cell: str, paint: str) -> Shape:
+    return Polygon(regular(*centre(cell), RADIUS - 1, 6), "", paint, 8)
+
+
+def links(lines: Sequence[Sequence[str]]) -> list[Shape]:
+    """Bars across the edges inside each line, which leave letters and markers in sight."""
+    bars = []
+    for line in lines:
+        for (x, y), (u, v) in itertools.pairwise(map(centre, line)):
+            bars.append([(x + t * (u - x), y + t * (v - y)) for t in (0.44, 0.56)])
+    return [Line(bar, *coat) for bar in bars for coat in (("#23272e", 12), ("glow", 8))]
+
+
+def tricole_picture(tricole: str) -> Picture:
+    """Three hexes in a line, such as `"BBG"`: for a gallery, or as an image for matplotlib.
+
+    >>> from gamelib import tricole_picture
+    >>> tricole_picture("BBG")
+    <picture: blue, blue, green>
+    """
+    letters = tricole.upper() if isinstance(tricole, str) else ""
+    if len(letters) != 3 or not set(letters) <= set(_ORDER):
+        raise ValueError(f"a tricole is three of the letters {_ORDER}, not {tricole!r}")
+    shapes: list[Shape] = []
+    for i, letter in enumerate(letters):
+        paint, x = COLOURS[letter], 13.5 + 25.5 * i
+        shapes += [
+            Polygon(regular(x, 15, 13.5, 6, turn=30), paint.fill, paint.rim),
+            Text(x, 15, letter, 14, paint.letter, bold=True),
+        ]
+    return Picture(shapes, 78, 30, ", ".join(COLOURS[letter].name for letter in letters))
+
+
+def _in_order(tricoles: Sequence[str]) -> list[str]:
+    """Six to a group, which shares its ends and runs through the middles."""
+    return sorted(tricoles, key=lambda name: [_ORDER.index(name[i]) for i in (0, 2, 1)])
+
+
+@functools.lru_cache(maxsize=8)
+def sheet(scored: frozenset[str], fresh: frozenset[str]) -> Picture:
+    """A whole scoresheet. A tricole still to score is only its letters, underlined."""
+    shapes = []
+    for i, name in enumerate(_in_order(TRICOLES)):
+        row, column = divmod(i, 9)
+        entry = _entry(name, name in scored, name in fresh)
+        shapes.append(Group(entry, 3 + 52 * column, 3 + 23 * row))
+    return Picture(shapes, 470, 326, "Scored: " + (", ".join(_in_order(list(scored))) or "none"))
+
+
+@functools.cache
+def _entry(name: str, scored: bool, fresh: bool) -> list[Shape]:
+    shapes: list[Shape] = [Box(-2, -2, 52, 23, 6, "accent" if fresh else "")]
+    for i, letter in enumerate(name):
+        paint, x = COLOURS[letter], 1.5 + 15 * i
+        if scored:
+            shapes.append(Box(x, 1, 15, 17, 2.5, paint.fill, "paper", 0.8))
+        else:
+            shapes.append(Box(x + 2, 15, 11, 2.5, 1, paint.fill + "90"))
+        ink = paint.letter if scored else "muted"
+        shapes.append(Text(x + 7.5, 9.5 if scored else 8, letter, 11, ink, bold=scored))
+    return shapes
+
+
+def small_sheet(scored: frozenset[str]) -> Picture:
+    """The scoresheet at a glance, to fit on a player's card."""
+    shapes: list[Shape] = []
+    for i, name in enumerate(_in_order(TRICOLES)):
+        column, row = divmod(i, 6)
+        x, y = 12.2 * column, 7 * row
+        if name in scored:
+            parts = [Box(x + 3.6 * n, y, 3.6, 5.6, 0, COLOURS[c].fill) for n, c in enumerate(name)]
+            shapes.append(Group(parts))
+        else:
+            shapes.append(Box(x, y, 10.8, 5.6, 1.5, "faint"))
+    return Picture(shapes, 256, 42, f"{len(scored)} of {len(TRICOLES)} tricoles scored")

@@ -1,0 +1,68 @@
+"""What the board says about Triplets: its variants, its options and its rules."""
+
+from typing import Any
+
+from gamelib._core.view import Advice, plural
+
+CREDIT = "Triplets is published as 8 by Skillmill (Max Hareiter and Ute Leonhartsberger)."
+
+_CLASSIC = {"colours": 1, "quick": True, "starting_rule": False}
+VARIANTS: dict[str, dict[str, object]] = {
+    "Two players": {},
+    "Gravity": {"placement": "gravity"},
+    "Quick": {"quick": True},
+    "Three players": {"players": 3},
+    "Four players": {"players": 4},
+    "Teams": {"players": 4, "teams": True},
+    "Connect Four": {**_CLASSIC, "columns": 7, "rows": 6, "line": 4, "placement": "gravity"},
+    "Tic-tac-toe": {**_CLASSIC, "columns": 3, "rows": 3, "placement": "free"},
+}
+LABELS = {
+    "teams": "Two teams",
+    "quick": "First triplet wins",
+    "colours": "Colours each",
+    "pieces": "Pieces a colour",
+    "line": "Length of a line",
+}
+_PLACES = {
+    "rows": "on any free cell of the lowest unfinished row",
+    "gravity": "on the lowest free cell of any column",
+    "free": "on any free cell",
+}
+
+
+def rules(game: Any) -> list[tuple[str, str]]:
+    line = game.line
+    aim = "Be the first to make a line" if game.quick else "Make the most lines"
+    sections = [
+        ("The aim", f"{aim} of {line} pieces of one colour: across, upwards or diagonally."),
+        (
+            "Your turn",
+            f"You own {plural(game.colours, 'colour')}, with {plural(game.pieces, 'piece')} of "
+            f"each, all of one shape. Place one piece {_PLACES[game.placement]}. Nobody passes.",
+        ),
+    ]
+    if game.starting_rule and game.colours > 1:
+        text = (
+            f"Your first {game.colours} moves use each of your colours once, in any order. Your "
+            f"next {game.colours} repeat that order. After that, play whichever you like."
+        )
+        sections.append(("The starting rule", text))
+    if not game.quick:
+        text = (
+            f"A straight run scores a point for every full {line} pieces in it, so {2 * line} "
+            "make two. Runs that cross count separately, and different colours never combine."
+        )
+        sections.append(("Scoring", text))
+    if game.teams:
+        sections.append(("Teams", "The first and third players add up against the other two."))
+    end = "The first line wins at once. Otherwise play" if game.quick else "Play"
+    return [*sections, ("The end", f"{end} stops when the board is full or the pieces run out.")]
+
+
+def advice(game: Any) -> Advice | None:
+    if game.placement != "rows":
+        return None
+    text = "Filling the board by rows favours the first player"
+    text += ", who can force a win in the quick game with two or four players."
+    return Advice(text, "Use gravity", {"placement": "gravity"})

@@ -1,0 +1,152 @@
+"""Triplets on the board. The hand is a colour."""
+
+from functools import cached_property
+
+from gamelib._core.notation import cell_name
+from gamelib._core.options import listing
+from gamelib._core.palette import COLOURS
+from gamelib._core.picture import Picture
+from gamelib._core.pieces import FORMS, column_and_row, piece
+from gamelib._core.shapes import Group, Shape, square
+from gamelib._core.view import Advice, Cell, Draft, Entry, Tool, View
+from gamelib._games.triplets import guide
+from gamelib._games.triplets.drawing import PITCH, RADIUS, Drawing, new_runs
+from gamelib._games.triplets.state import TripletsState
+
+
+class TripletsView(View):
+    state: TripletsState
+    variants = guide.VARIANTS
+    labels = guide.LABELS
+    credit = guide.CREDIT
+    case_shows_emblem = True
+
+    @cached_property
+    def _drawing(self) -> Drawing:
+        return Drawing(self.state)
+
+    @cached_property
+    def _colours(self) -> list[str]:
+        """Those that can be played now, in the order of the player's case."""
+        playable = {move[0] for move in self.state.moves() if "@" in move}
+        return [colour for colour in self._drawing.owners if colour in playable]
+
+    @cached_property
+    def _colour(self) -> str:
+        return str(self.hand) if self.hand in self._colours else next(iter(self._colours), "B")
+
+    @cached_property
+    def _due(self) -> str:
+        """The colour that the starting rule insists on now, if it does."""
+        seat = self.actor()
+        bound = seat is not None and self.state._order(seat) and len(self._colours) == 1
+        return self._colour if bound else ""
+
+    def stage(self, live: bool = False) -> Picture:
+        return self._drawing.board()
+
+    def emblem(self, seat: int) -> Picture:
+        return self._drawing.emblem(seat)
+
+    def case(self, seat: int) -> Picture:
+        return self._drawing.case(seat, self._due if seat == self.actor() else "")
+
+    def chronicle(self) -> list[Entry]:
+        entries, after = [], self.state
+        while before := after._previous:
+            for colour, cells in new_runs(before, after):
+                picture = Picture(self._drawing.piece(11, 11, 9, colour), 22, 23)
+                first, *_, last = sorted(cells, key=column_and_row)
+                seat = self._drawing.owners.get(colour, 0)
+                entries.append(Entry(len(after.history), seat, picture, f"{first}–{last}"))
+            after = before
+        return entries[::-1]
+
+    def cells(self) -> list[Cell]:
+        drawing, board = self._drawing, self.state.board
+        holds = dict.fromkeys(self.state.blocked, "blocked")
+        for cell, colour in board.items():
+            holds[cell] = f"{COLOURS[colour].name}, {self.names[drawing.owners.get(colour, 0)]}"
+        centres = {cell: drawing.centre(cell) for cell in drawing.cells()}
+        return [
+            Cell(cell, centre, square(*centre, PITCH), holds.get(cell, "empty"))
+            for cell, centre in centres.items()
+        ]
+
+    def tools(self) -> list[Tool]:
+        return [
+            Tool(
+                COLOURS[colour].name.capitalize(),
+                hand=colour,
+                key=colour.lower(),
+                picture=Picture(self._drawing.piece(16, 15.5, 13, colour), 32, 32),
+                chosen=colour == self._colour,
+            )
+            for colour in self._colours
+        ]
+
+    def move_at(self, cell: str) -> str:
+        move = f"{self._colour}@{cell}"
+        if self.game.placement != "gravity" or self.is_legal(move):
+            return move
+        # A click anywhere in a column drops the piece down it.
+        column, _ = column_and_row(cell)
+        drops = (f"{self._colour}@{cell_name(column, row)}" for row in range(self.game.rows))
+        return next(filter(self.is_legal, drops), move)
+
+    def cell_of(self, move: str) -> str | None:
+        return move.partition("@")[2] or None
+
+    def hand_for(self, move: str) -> object:
+        return move[0] if "@" in move else self.hand
+
+    def ghost(self, move: str) -> list[Shape]:
+        after = self.outcome(move)
+        if not isinstance(after, TripletsState):
+            return []
+        drawing = self._drawing
+        return [
+            Group(drawing.glow(new_runs(self.state, after)), opacity=0.35),
+            Group(drawing.piece(*drawing.centre(move[2:]), RADIUS, move[0]), opacity=0.8),
+        ]
+
+    def prompt(self) -> str:
+        seat, names = self.actor(), [COLOURS[colour].name for colour in self._colours]
+        if seat is None or not names:
+            return super().prompt()
+        if self._due and self.game.colours > 1:
+            return f"The starting rule asks for {names[0]}. Place it on a marked cell."
+        if len(names) == 1:
+            return f"Place your {names[0]} piece on a marked cell."
+        untouched = min(self.state.supply[seat].values()) == self.game.pieces
+        if self.game.starting_rule and (untouched or self.state._order(seat)):
+            return f"Each colour opens once: place {listing(names)} on a marked cell."
+        return f"Choose a colour and a marked cell. Your pieces are the {FORMS[seat]} ones."
+
+    def describe(self, move: str) -> str:
+        if "@" not in move:
+            return super().describe(move)
+        return f"placed {COLOURS[move[0]].name} on {move[2:]}"
+
+    def ending(self) -> str:
+        state, game = self.state, self.game
+        if game.quick and state._triplets():
+            return f"The first line of {game.line} ends the game."
+        if len({*state.board, *state.blocked}) == game.rows * game.columns:
+            return "The board is full."
+        if not any(left for held in state.supply for left in held.values()):
+            return "The last piece has been played."
+        return super().ending()
+
+    def rules(self) -> list[tuple[str, str]]:
+        return guide.rules(self.game) + super().rules()
+
+    def advice(self) -> Advice | None:
+        return guide.advice(self.game)
+
+    def draft(self) -> Draft:
+        pool = {c: (COLOURS[c].name, Picture(piece(16, 15.5, 13, c), 32, 32)) for c in "BOWNRGYP"}
+        return Draft("draft", pool, self.game.colours)
+
+
+VIEW = TripletsView
