@@ -1,0 +1,85 @@
+"""Markup in which every plain string is escaped, so that names and records stay text."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from gamelib._core import svg
+from gamelib._core.picture import Picture
+
+
+class Html(str):
+    """Text that is already markup."""
+
+
+Content: TypeAlias = "str | Iterable[Content] | None"
+
+# Strokes on a 24 × 24 grid.
+_ICONS = {
+    "first": "M6 6v12M18 6l-7 6 7 6",
+    "back": "M15 6l-7 6 7 6",
+    "next": "M9 6l7 6-7 6",
+    "last": "M18 6v12M6 6l7 6-7 6",
+    "undo": "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+    "redo": "M15 5l5 5-5 5M20 10H10a5 5 0 0 0 0 10h3",
+    "hint": "M10 21h4M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8z",
+    "ratings": "M5 20v-7M12 20V4M19 20V9",
+    "new": "M12 5v14M5 12h14",
+    "rules": "M12 7c-2-2-6-2-9-2v13c3 0 7 0 9 2 2-2 6-2 9-2V5c-3 0-7 0-9 2v13",
+    "record": "M12 4v11M7 11l5 5 5-5M5 20h14",
+    "expand": "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+    "close": "M6 6l12 12M18 6L6 18",
+    "play": "M8 5v14l11-7z",
+    "pause": "M8 5v14M16 5v14",
+}
+
+
+def join(*contents: Content) -> Html:
+    parts: list[str] = []
+    for content in contents:
+        if isinstance(content, str):
+            parts.append(content if isinstance(content, Html) else svg.as_text(content))
+        elif content is not None:
+            parts.append(join(*content))
+    return Html("".join(parts))
+
+
+def tag(kind: str, /, *contents: Content, **attributes: object) -> Html:
+    """`tag("p.note", "Hi", aria_hidden="true")` has the class `gl-note`.
+
+    An attribute that is None or False is left out, except that ARIA spells out both truth values.
+    """
+    name, *classes = kind.split(".")
+    if classes:
+        attributes["class"] = " ".join(f"gl-{word}" for word in classes if word)
+    written = ""
+    for key, value in attributes.items():
+        if isinstance(value, bool):
+            value = str(value).lower() if key.startswith("aria_") else "" if value else None
+        if value is not None:
+            written += f' {key.replace("_", "-")}="{svg.as_text(str(value))}"'
+    if name == "input":
+        return Html(f"<input{written}>")
+    return Html(f"<{name}{written}>{join(*contents)}</{name}>")
+
+
+def button(
+    action: str, *contents: Content, value: object = None, style: str = "", **attributes: object
+) -> Html:
+    """A button that sends `{"do": action, "value": value}`."""
+    attributes |= {"type": "button", "data_do": action, "data_value": value}
+    return tag(f"button.button.{style}", *contents, **attributes)
+
+
+def icon(name: str) -> Html:
+    return tag("svg.icon", tag("path", d=_ICONS[name]), viewBox="0 0 24 24", aria_hidden=True)
+
+
+def drawn(picture: Picture, *over: Content, style: str = "", **attributes: object) -> Html:
+    """A picture as inline SVG, which screen readers skip unless it has a title or a role."""
+    if "role" not in attributes:
+        titled = {"role": "img", "aria_label": picture._title}
+        attributes |= titled if picture._title else {"aria_hidden": True}
+    width, height = round(picture._width), round(picture._height)
+    attributes |= {"viewBox": f"0 0 {width} {height}", "width": width, "height": height}
+    art = tag("g", Html(svg.themed(picture._shapes)), aria_hidden=True)
+    return tag(f"svg.picture.{style}", art, *over, **attributes)

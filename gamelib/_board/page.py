@@ -1,0 +1,104 @@
+"""A whole board as markup. The script in static/ only patches it in and reports events."""
+
+import functools
+
+from gamelib._board import wording
+from gamelib._board.controller import Controller
+from gamelib._board.dialogs import dialog
+from gamelib._board.html import Html, button, drawn, icon, join, tag
+from gamelib._board.jobs import Failure
+from gamelib._board.panel import panel
+from gamelib._board.stage import Stage
+from gamelib._core.picture import Picture
+from gamelib._core.view import View
+
+
+def paint(board: Controller) -> tuple[Html, Html]:
+    """The page, and the sheets below it, which are large and seldom change."""
+    try:
+        view = board.view()
+        return _page(board, view), join(_sheet(*sheet) for sheet in view.sheets())
+    except Exception as error:  # previews run a house rule's own code
+        board.jobs.fail(error)
+        way_out = button("undo", "Undo") if board.session.cursor else None
+        return tag("div.page", _failure(board.jobs.failure), way_out), Html()
+
+
+def _page(board: Controller, view: View) -> Html:
+    stage, open_dialog = Stage(board, view), dialog(board, view)
+    covered = open_dialog is not None
+    table = tag("div.table", _status(board, view), stage.picture(), stage.tray())
+    return tag(
+        "div.page",
+        _header(board, view),
+        tag("div", _failure(board.jobs.failure)),
+        tag(
+            "div.main",
+            tag("div.body", table, panel(board, view), inert=covered),
+            tag("div.veil", open_dialog) if covered else None,
+        ),
+        data_serial=board.serial,
+        data_ply=board.session.cursor,
+        data_waiting=board.live,
+        data_over=view.state.over,
+    )
+
+
+def _header(board: Controller, view: View) -> Html:
+    def opener(name: str, picture: str, label: str) -> Html:
+        is_open = board.dialog == name
+        contents = icon(picture), tag("span", label)
+        value = "" if is_open else name
+        return button(
+            "dialog", contents, value=value, style="quiet", aria_label=label, aria_expanded=is_open
+        )
+
+    options = ", ".join(f"{name}={value}" for name, value in view.game.options.items())
+    return tag(
+        "div.header",
+        tag("b.title", type(view.game).__name__),
+        tag("span.variant", view.variant() or options, title=repr(view.game)),
+        opener("setup", "new", "New game"),
+        opener("rules", "rules", "Rules"),
+        opener("record", "record", "Save, open"),
+        button(
+            "expand", icon("expand"), style="quiet", aria_label="Full screen", title="Full screen"
+        ),
+    )
+
+
+def _status(board: Controller, view: View) -> Html:
+    """Screen readers announce each line of this whenever it changes."""
+    refusal = "" if board.dialog else board.refusal
+    mood = (
+        "over"
+        if view.state.over
+        else "yours"
+        if board.live
+        else "thinking" * board.session.thinking
+    )
+    guidance = wording.sentence(refusal) if refusal else wording.guidance(board, view)
+    return tag(
+        f"div.status.{mood}",
+        tag("span.event", wording.last_move(view), aria_live="polite", aria_atomic=True),
+        tag("b.headline", wording.headline(board, view), aria_live="polite", aria_atomic=True),
+        tag(
+            "span.guidance" + ".refusal" * bool(refusal),
+            guidance,
+            aria_live="polite",
+            aria_atomic=True,
+        ),
+    )
+
+
+def _failure(failure: Failure | None) -> Html | None:
+    if failure is None:
+        return None
+    details = tag("details", tag("summary", failure.summary), tag("pre", failure.details))
+    close = button("dismiss", icon("close"), style="quiet", aria_label="Dismiss")
+    return tag("div.failure", details, close, role="alert")
+
+
+@functools.lru_cache(maxsize=8)
+def _sheet(heading: str, picture: Picture) -> Html:
+    return tag("div.sheet", tag("b", heading), drawn(picture))

@@ -1,0 +1,35 @@
+// Bring a node's children into line with new markup. Nodes are changed in place, because
+// replacing them would lose the keyboard focus, and any click between press and release.
+
+function patch(node, markup) {
+  const template = document.createElement("template");
+  template.innerHTML = markup;
+  patchChildren(node, template.content);
+}
+
+function patchChildren(node, wanted) {
+  const olds = [...node.childNodes];
+  const news = [...wanted.childNodes];
+  news.forEach((fresh, i) => (olds[i] ? patchNode(olds[i], fresh) : node.append(fresh)));
+  olds.slice(news.length).forEach((old) => old.remove());
+}
+
+function patchNode(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (old.nodeName !== fresh.nodeName || old.type !== fresh.type) return old.replaceWith(fresh);
+  if (old.nodeType === Node.TEXT_NODE) return void (old.data = fresh.data);
+
+  const { value, checked } = fresh;
+  for (const name of old.getAttributeNames()) {
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  patchChildren(old, fresh);
+  // Once touched, a field ignores its attributes. A slider being dragged knows best.
+  if (old.matches("input:not([type=file], [type=range]:active), select, textarea")) {
+    if (old.value !== value) old.value = value;
+    if (old.type === "checkbox") old.checked = checked;
+  }
+}

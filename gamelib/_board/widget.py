@@ -1,0 +1,89 @@
+"""The board as a Jupyter widget."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from gamelib._board.controller import Controller
+from gamelib._board.page import paint
+from gamelib._board.players import Player, seat_players
+from gamelib._core.game import Game
+from gamelib._core.palette import INKS
+from gamelib._core.picture import Bundle, still
+from gamelib._core.state import State, as_state
+
+_STATIC = Path(__file__).with_name("static")
+# How JupyterLab, Voila, VS Code and Colab say that the page is dark.
+_DARK = ':is([data-jp-theme-light="false"], .vscode-dark, [theme="dark"])'
+
+
+def _read(*names: str) -> str:
+    return "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
+
+
+def _inks(selector: str, theme: int, scheme: str) -> str:
+    inks = "".join(f"--gl-{name}: {paints[theme]}; " for name, paints in INKS.items())
+    return f"{selector} {{ {inks}color-scheme: {scheme}; }}\n"
+
+
+class Board(anywidget.AnyWidget):  # type: ignore[misc]
+    """A playable board, made by `play`."""
+
+    # anywidget loads a single module, so the scripts are joined and share their names.
+    _esm = _read("patch.js", "cursor.js", "files.js", "board.js")
+    _css = (
+        _inks(".gl-root", 0, "light")
+        + _inks(f"{_DARK} .gl-root", 1, "dark")
+        + _read("board.css", "panel.css", "dialogs.css")
+    )
+    _page = traitlets.Unicode().tag(sync=True)
+    _sheets = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, state: State, players: Sequence[Player]) -> None:
+        super().__init__()
+        self._controller = Controller(state, players, self._repaint)
+        self.on_msg(self._receive)
+
+    @property
+    def state(self) -> State:
+        """The state that the board shows."""
+        with self._controller.jobs.lock:
+            return self._controller.session.state
+
+    def close(self) -> None:
+        """Stop the bots, and take the board off the page."""
+        if hasattr(self, "_controller"):
+            self._controller.close()
+        super().close()
+
+    def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        self.send({"download": self._controller.handle(message)})  # any answer shows we are alive
+
+    def _repaint(self, controller: Controller) -> None:
+        with self.hold_sync():
+            self._page, self._sheets = map(str, paint(controller))
+
+    def _repr_mimebundle_(self, **options: Any) -> Bundle:
+        """The widget, and a picture for wherever no widget can be shown."""
+        data, metadata = super()._repr_mimebundle_(**options)
+        state, names = self.state, self._controller.session.names
+        picture, sizes = still(state, names)._repr_mimebundle_()
+        return {**picture, **data, "text/plain": str(state)}, {**sizes, **metadata}
+
+
+def play(game_or_state: Game | State, players: Sequence[Any] | None = None) -> Board:
+    """A board to click on, in a notebook. Its `state` is the state that it shows.
+
+    `players` has `"human"`, the name of a bot, or a bot for each seat. By default you start,
+    against `"medium"`.
+
+    >>> from gamelib import Tricole, play
+    >>> board = play(Tricole(), ["human", "human"])
+    >>> board.state.scores
+    (0, 0)
+    """
+    state = as_state(game_or_state)
+    return Board(state, seat_players(players, state.game.seats))

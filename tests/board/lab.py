@@ -1,0 +1,138 @@
+"""A private JupyterLab on loopback, and a Chromium that drives it. Neither contacts anything."""
+
+import ast
+import contextlib
+import json
+import os
+import secrets
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+from tests.plugin import find_browser
+
+ROOT = Path(__file__).parents[2]
+QUIET_BROWSER = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+]
+QUIET_LAB = [
+    "--no-browser",
+    "--allow-root",
+    "--ip=127.0.0.1",
+    "--port=0",
+    "--LabApp.expose_app_in_browser=True",
+    "--LabApp.news_url=",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "extensionmanager-extension/plugin": {"enabled": False},
+}
+PANEL = "jupyterapp.shell.currentWidget"
+
+
+@contextlib.contextmanager
+def open_lab(folder):
+    with _server(folder) as url, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=QUIET_BROWSER)
+        try:
+            yield Lab(folder, url, browser)
+        finally:
+            browser.close()
+
+
+@contextlib.contextmanager
+def _server(folder):
+    for name, values in SETTINGS.items():
+        file = folder / ".settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values))
+    token = secrets.token_hex(16)
+    env = os.environ | {
+        "JUPYTER_TOKEN": token,
+        "JUPYTER_CONFIG_DIR": str(folder / ".config"),
+        "JUPYTER_DATA_DIR": str(folder / ".data"),
+        "JUPYTER_RUNTIME_DIR": str(folder / ".runtime"),
+        "JUPYTERLAB_SETTINGS_DIR": str(folder / ".settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(folder / ".workspaces"),
+        "IPYTHONDIR": str(folder / ".ipython"),
+        "PYTHONPATH": str(ROOT),
+    }
+    log = folder / ".log"
+    with log.open("w") as output:
+        command = [sys.executable, "-m", "jupyterlab", *QUIET_LAB]
+        server = psutil.Popen(command, cwd=folder, env=env, stdout=output, stderr=subprocess.STDOUT)
+    try:
+        deadline = time.monotonic() + 120
+        while "is running at" not in log.read_text():
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        info = next((folder / ".runtime").glob("jpserver-*[0-9].json"))
+        yield f"http://127.0.0.1:{json.loads(info.read_text())['port']}/lab?token={token}"
+    finally:
+        for process in [*server.children(recursive=True), server]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+        server.wait()
+
+
+class Lab:
+    """One page with one notebook. `errors` and `requests` collect what the page should not do."""
+
+    def __init__(self, folder, url, browser):
+        self.folder = folder
+        self.errors, self.requests = [], []
+        context = browser.new_context(viewport={"width": 1280, "height": 900}, has_touch=True)
+        self.page = page = context.new_page()
+        page.set_default_timeout(90_000)
+        page.goto(url)
+        page.wait_for_function("window.jupyterapp")
+        page.evaluate("jupyterapp.restored.then(() => null)")
+        self.command("notebook:create-new", kernelName="python3")
+        self.command("application:toggle-left-area")
+        self.wait_for_kernel()
+        page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+
+    def command(self, name, **arguments):
+        script = "([name, args]) => jupyterapp.commands.execute(name, args).then(() => null)"
+        self.page.evaluate(script, [name, arguments])
+
+    def wait_for_kernel(self):
+        self.page.wait_for_function(f"{PANEL}.sessionContext?.session?.kernel?.status === 'idle'")
+
+    def run(self, code, boards=1):
+        """Run code in the notebook's only cell, and return the boards that it shows."""
+        self.command("notebook:clear-all-cell-outputs")
+        source = f"from gamelib import *\n{code}"
+        self.page.evaluate(f"text => {PANEL}.model.cells.get(0).sharedModel.setSource(text)", source)
+        self.command("notebook:run-all-cells")
+        shown = self.page.locator(".gl-root")
+        self.page.locator(".gl-page, [data-mime-type*=stderr]").nth(boards - 1).wait_for()
+        assert shown.count() == boards, self.page.locator(".jp-OutputArea").inner_text()
+        return shown if boards == 1 else shown.all()
+
+    def ask(self, expression):
+        """The value of an expression in the kernel, by way of JSON."""
+        reply = self.page.evaluate(
+            f"""async value => (await {PANEL}.sessionContext.session.kernel.requestExecute(
+                {{code: "import json", silent: true, user_expressions: {{value}}}}).done).content""",
+            f"json.dumps({expression})",
+        )["user_expressions"]["value"]
+        assert reply["status"] == "ok", reply
+        return json.loads(ast.literal_eval(reply["data"]["text/plain"]))
+
+    def set_theme(self, name):
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        light = str(name == "Light").lower()
+        self.page.locator(f"body[data-jp-theme-light={light}]").wait_for()
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
