@@ -5,6 +5,7 @@ from itertools import combinations, permutations
 import pytest
 
 from gamelib import CHANCE, Terzetto
+from tests.games import referee
 from tests.games.diagrams import cells_offered, colours_offered, grid, refusal
 
 STANDARD, TRIO, SOLO = Terzetto(), Terzetto(variant="trio"), Terzetto(variant="solo")
@@ -168,6 +169,10 @@ def test_only_the_three_marbles_need_be_on_the_board_not_the_whole_shaker():
     assert "f1" in refusal(state, "R@d1,e1,f1")
 
 
+def test_a_gap_does_not_carry_a_pattern_over_the_edge():
+    assert refusal(SOLO.start().play("shake:a1,a3,b1"), "R@a5,b1,b5")
+
+
 def test_a_marble_needs_an_empty_cell():
     state = place(SOLO.start(), "B@a1,b1,c1").play(STRAIGHT)
     assert state.boards[0] == grid("B B B")
@@ -185,6 +190,11 @@ def test_a_pattern_that_does_not_fit_forces_a_pass():
     state = place(STANDARD.start(), *both(CROSS)).play(STRAIGHT)
     assert state.boards[0] == grid(CROSS_DRAWN)
     assert (state.player, list(state.moves())) == (0, ["pass"])
+
+
+def test_a_pass_changes_the_position():
+    state = place(Terzetto(variant="solo", misses=2).start(), *CROSS)
+    assert state.play(*MISS) != state
 
 
 def test_a_player_who_passed_shakes_again_and_a_placement_breaks_the_run_of_passes():
@@ -213,6 +223,13 @@ def test_the_first_to_place_every_marble_wins_at_once():
     end = place(STANDARD.start(), *both(FULL)[:-1])
     assert end.boards[0] == grid(FULL_DRAWN)
     assert (end.over, end.scores, end.winners) == (True, (24, 21), (0,))
+
+
+def test_the_second_player_wins_at_once_too():
+    state = place(STANDARD.start(), *both(FULL[:-1])).play("shake:a1,a3,c1", "pass")
+    end = place(state, FULL[-1])
+    assert end.boards[1] == grid(FULL_DRAWN)
+    assert (end.over, end.scores, end.winners) == (True, (21, 24), (1,))
 
 
 @pytest.mark.parametrize("misses", [1, 2, 3, 5])
@@ -308,6 +325,30 @@ def test_a_trio_is_three_adjacent_marbles_of_one_colour_in_a_straight_line():
     assert trios(diagram) == 0
 
 
+def test_exactly_48_sets_of_three_cells_are_a_trio():
+    board = [referee.name(x, y) for x in range(5) for y in range(5)]
+    blocks = [
+        [referee.name(x + dx, y + dy) for dx in range(3) for dy in range(3)]
+        for x in range(3)
+        for y in range(3)
+    ]
+    scoring = set()
+    for reds in combinations(board, 3):
+        state, taken = TRIO.start(), set(reds)
+        for red, (one, other) in zip(reds, ("BO", "WN", "GY"), strict=True):
+            room = (
+                [cell for cell in block if cell not in taken] for block in blocks if red in block
+            )
+            a, b, *_ = max(room, key=len)
+            taken |= {a, b}
+            state = place(state, *[f"R@{red},{one}@{a},{other}@{b}"] * 2)
+        if state.scores[0]:
+            scoring.add(reds)
+    assert len(scoring) == 48  # 15 across, 15 upwards and 9 on each diagonal
+    for cells in scoring:
+        assert ("R", 3) in referee.runs(dict.fromkeys(map(referee.point, cells), "R"))
+
+
 CROSS_OF_THREE = ["R@c1,G@c2,B@c3", "R@a3,G@b3,B@c4", "B@c5,G@d3,R@e3"]  # blue on c3, c4, c5
 CROSS_OF_NONE = ["B@c1,G@c2,R@c3", "R@a3,G@b3,B@c4", "B@c5,G@d3,R@e3"]
 
@@ -370,6 +411,11 @@ def test_solo_is_lost_on_the_first_pass():
     assert not state.over
     end = state.play("pass")
     assert (end.over, end.scores, end.winners) == (True, (9,), ())
+
+
+def test_solo_is_lost_even_one_set_short():
+    end = place(SOLO.start(), *FULL[:-1]).play("shake:a1,a3,c1", "pass")
+    assert (end.over, end.scores, end.winners) == (True, (21,), ())
 
 
 def test_solo_with_two_misses_forgives_one():

@@ -192,6 +192,12 @@ def test_a_line_with_a_brown_hex_scores_nothing_and_takes_nothing_back():
     assert before.scores == state.scores == (0, 1)
 
 
+@pytest.mark.parametrize("brown", ["c1", "c2", "c3"])
+def test_brown_spoils_a_line_wherever_it_lies(brown):
+    blues = [f"B@{cell}" for cell in ("c1", "c2", "c3") if cell != brown]
+    assert after(f"B@{brown} R@{brown} Y@{brown}").play(*blues).scores == (0, 0)
+
+
 def test_the_game_ends_when_no_marker_can_be_placed():
     *most, last = every_marker()
     assert not Tricole().start().play(*most).over
