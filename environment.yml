@@ -10,6 +10,7 @@ dependencies:
   - ipykernel>=7.4
   - ipywidgets
   - jupyterlab
+  - loky>=3.5
   - matplotlib-base
   - numba
   - numpy

@@ -19,15 +19,30 @@ __version__ = "0.1.0"
 
 # These need NumPy, pandas or widgets, so each is imported when it is first used.
 _LAZY = {
+    "BotError": "_bots.referee",
+    "bot": "_bots.named",
+    "Interrupted": "_analysis.simulate",
+    "simulate": "_analysis.simulate",
+    "replay": "_analysis.replay",
+    "move_table": "_analysis.move_table",
+    "win_rates": "_analysis.win_rates",
     "gallery": "_core.picture",
     "pattern_picture": "_games.terzetto.drawing",
     "play": "_board.widget",
     "tricole_picture": "_games.tricole.drawing",
     "load": "_core.records",
+    "solve": "_bots.solver",
 }
 
 if _TYPE_CHECKING:
+    from gamelib._analysis.move_table import move_table
+    from gamelib._analysis.replay import replay
+    from gamelib._analysis.simulate import Interrupted, simulate
+    from gamelib._analysis.win_rates import win_rates
     from gamelib._board.widget import play
+    from gamelib._bots.named import bot
+    from gamelib._bots.referee import BotError
+    from gamelib._bots.solver import solve
     from gamelib._core.picture import gallery
     from gamelib._core.records import load
     from gamelib._games.terzetto.drawing import pattern_picture
@@ -35,17 +50,25 @@ if _TYPE_CHECKING:
 
 __all__ = [
     "CHANCE",
+    "BotError",
     "Game",
     "IllegalMove",
+    "Interrupted",
     "State",
     "Terzetto",
     "Tricole",
     "Triplets",
+    "bot",
     "gallery",
     "load",
+    "move_table",
     "pattern_picture",
     "play",
+    "replay",
+    "simulate",
+    "solve",
     "tricole_picture",
+    "win_rates",
 ]
 
 

@@ -99,7 +99,7 @@ def engine_for(game: Game) -> Engine:
     """The engine for the rules as they stand now. Ask again for each job: a rule may be edited."""
     slot = _slot(game, os.environ.get("GAMELIB_INTERPRET", "") not in ("", "0"))
     engine = slot.engine
-    vars(slot.game)["_heaviest"] = _heaviest(slot.game)
+    weigh_chances(slot.game)
     if engine is None or not engine.watch.unchanged():
         with _lock:
             if slot.engine is engine:
@@ -165,6 +165,11 @@ def _has_numba() -> bool:
     except ImportError:
         return False
     return not numba.config.DISABLE_JIT
+
+
+def weigh_chances(game: Game) -> None:
+    """Bring up to date what `random_move` knows of the game's `weight`."""
+    vars(game)["_heaviest"] = _heaviest(game)
 
 
 def _heaviest(game: Game) -> float:

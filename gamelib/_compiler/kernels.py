@@ -52,10 +52,14 @@ def _load(program: Program, file: Path, signature: tuple[Any, ...]) -> Any:
     module = sys.modules[file.stem] = importlib.util.module_from_spec(spec)
     exec(compile(text, file, "exec", dont_inherit=True), vars(module))
     kernel = getattr(module, program.entry)
+    # Our loops are a few turns long: vectorising them only slows the code and its compilation.
+    vectorise, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
     try:
         kernel.compile(signature)
     except (NumbaError, UnsupportedBytecodeError) as error:
         raise Untranslatable(f"numba says: {_gist(error)}") from error
+    finally:
+        numba.config.LOOP_VECTORIZE = vectorise
     kernel.disable_compile()
     (file.parent / "ready").touch()
     return kernel

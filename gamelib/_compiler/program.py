@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from gamelib._compiler.rewrite import Rewriter, is_library
-from gamelib._compiler.source import Untranslatable, definition_of
+from gamelib._compiler.rewrite import Rewriter
+from gamelib._compiler.source import Untranslatable, definition_of, is_ours
 from gamelib._core.game import Game
 
 _HEADER = """\
@@ -85,7 +85,7 @@ class Program:
             self._in_progress.add(name)
             self.watch.read((function, "code"), lambda: function.__code__)
             definition = Rewriter(self, function, game_at).rewrite(definition_of(function), name)
-            checks = _TRUSTED if is_library(function) else _CHECKED
+            checks = _TRUSTED if is_ours(function) else _CHECKED
             self._definitions.append(f"@njit({role}, {checks})\n{ast.unparse(definition)}")
             self._in_progress.remove(name)
         return name

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gamelib._compiler.source import Untranslatable
+from gamelib._compiler.source import Untranslatable, is_ours
 from gamelib._core import bits, position
 from gamelib._core.game import Game
 from gamelib._core.moves import MoveList
@@ -42,10 +42,6 @@ _BEYOND_US = (ast.Global, ast.Nonlocal, ast.Lambda, ast.FunctionDef, ast.ClassDe
 _ALSO_BEYOND_US = (ast.ImportFrom, ast.Yield, ast.YieldFrom, ast.Try, ast.With, ast.Starred)
 
 
-def is_library(function: FunctionType) -> bool:
-    return (function.__module__ or "").startswith("gamelib._")
-
-
 def _intrinsic(name: str, *arguments: ast.expr) -> ast.Call:
     return ast.Call(ast.Attribute(ast.Name("_is"), name), list(arguments), [])
 
@@ -53,7 +49,7 @@ def _intrinsic(name: str, *arguments: ast.expr) -> ast.Call:
 class Rewriter(ast.NodeTransformer):
     def __init__(self, program: Program, function: FunctionType, game_at: int | None) -> None:
         code = function.__code__
-        self.program, self.function, self.trusted = program, function, is_library(function)
+        self.program, self.function, self.trusted = program, function, is_ours(function)
         if game_at is not None and game_at >= code.co_argcount:
             raise Untranslatable(f"{function.__qualname__} takes *arguments")
         self.game = None if game_at is None else code.co_varnames[game_at]

@@ -2,8 +2,10 @@
 
 import ast
 import linecache
+import os
 from collections.abc import Iterator
 from functools import lru_cache
+from pathlib import Path
 from types import CodeType, FunctionType
 
 
@@ -11,8 +13,16 @@ class Untranslatable(Exception):
     """Ordinary Python that numba cannot take. The rules then run interpreted."""
 
 
+_PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
 #: Text of notebook cells, by file name, sent along to a process that has never seen them.
 SHIPPED: dict[str, str] = {}
+
+
+def is_ours(definition: FunctionType | type) -> bool:
+    """Whether a function or class is part of gamelib, rather than a user's."""
+    if isinstance(definition, FunctionType):
+        return definition.__code__.co_filename.startswith(_PACKAGE)
+    return definition.__module__.startswith("gamelib._")
 
 
 def source_of(function: FunctionType) -> str:

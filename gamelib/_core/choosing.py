@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from gamelib._core.moves import NO_MOVE, MoveList
+from gamelib._core.moves import NO_MOVE, PLACE, MoveList
 from gamelib._core.position import Position, copy_of
 from gamelib._core.streams import Stream, below, fraction
 
@@ -32,6 +32,22 @@ def nth_move(game: Game, moves: MoveList, n: int) -> int:
     if not moves._palette:
         return moves._nth_place(n)
     return moves._nth_place(n // moves._ways) + game._way(moves._palette, n % moves._ways)
+
+
+def is_on_offer(game: Game, moves: MoveList, move: int) -> bool:
+    for n in range(moves._singles):
+        if moves._single[n] == move:
+            return True
+    place, listed = move & PLACE, False
+    for group in range(moves._groups):
+        bit = place - moves._firsts[group]
+        listed |= move >= 0 and 0 <= bit < 64 and moves._bits[group] >> bit & 1 == 1
+    if not (listed and moves._palette):
+        return listed and move == place
+    n = 0
+    while n < moves._ways and game._way(moves._palette, n) != move - place:
+        n += 1
+    return n < moves._ways
 
 
 def any_allowed(game: Game, position: Position, moves: MoveList) -> bool:

@@ -19,6 +19,8 @@ from gamelib._core.state import State
 
 HOOKS = ("set_up", "list_moves", "allows", "apply", "weight", "give_turn")
 MOST_SEATS = 4
+#: Exact chances that differ by less than this share are equal but for rounding.
+TIE = 1e-13
 BUILT_IN: dict[str, type[Game]] = {}
 _AS_SHIPPED: dict[type[Game], dict[str, object]] = {}
 
@@ -218,6 +220,14 @@ class Game:
     def _columns(self, move: int, note: int) -> dict[str, object]:
         """This game's own columns in a table of moves."""
         return {}
+
+    def _has_exact_values(self) -> bool:
+        """Whether the game has its own table of best play, which `_exact_values` reads."""
+        return False
+
+    def _exact_values(self, state: Any) -> tuple[float, dict[str, float]]:
+        """The chance of a win under best play, now and after each move that a player can make."""
+        raise NotImplementedError
 
     def _total(self, position: Position, side: int) -> int:
         partner = side + self._sides

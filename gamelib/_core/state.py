@@ -8,6 +8,7 @@ from os import PathLike
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
+from gamelib._core.choosing import any_allowed
 from gamelib._core.moves import PASS, MoveList
 from gamelib._core.position import CHANCE, Position, copy_of, key_of
 
@@ -156,6 +157,9 @@ class State:
                 self._listed = moves
         return moves
 
+    def _has_move(self) -> bool:
+        return any_allowed(self._game, self._position, self._on_offer())
+
     def _legal(self, text: str) -> int:
         game = self._game
         if not isinstance(text, str):
@@ -214,7 +218,7 @@ class State:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
-    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         from gamelib._core.picture import mimebundle
 
         return mimebundle(self)

@@ -8,7 +8,7 @@ _thread = threading.local()
 
 
 class Stopped(BaseException):
-    """Like KeyboardInterrupt, it is no Exception, so that no bot swallows it or is blamed for it."""
+    """Like KeyboardInterrupt, this is no Exception, so no bot swallows it or is blamed for it."""
 
 
 @contextmanager

@@ -3,7 +3,10 @@
 A cell is `6 * column + row`. The spare sixth row keeps a line from running into the next column.
 """
 
+from collections import Counter
+from functools import cache
 from itertools import combinations
+from typing import NamedTuple
 
 from gamelib._core.notation import cell_name
 
@@ -33,6 +36,10 @@ def _mirrored(shape: Cells) -> Cells:
     return _cornered([(-(cell // STEP), cell % STEP) for cell in shape])
 
 
+def _stays_on_board(shape: Cells, corner: int) -> bool:
+    return all(corner // STEP + c // STEP < 5 and corner % STEP + c % STEP < 5 for c in shape)
+
+
 def _rotations(shape: Cells) -> list[int]:
     turns = [shape]
     while (turned := _turned(turns[-1])) != shape:
@@ -44,8 +51,7 @@ SHAKES = tuple(combinations([STEP * x + y for x in range(3) for y in range(3)], 
 SHAPES = tuple(dict.fromkeys(shape_of(shake) for shake in SHAKES))
 #: For each shape, the cells where its bottom left corner can go with all of it on the board.
 CORNERS = tuple(
-    sum(1 << corner for corner in CELL_NAMES if all(corner + c in CELL_NAMES for c in shape))
-    for shape in SHAPES
+    sum(1 << corner for corner in CELL_NAMES if _stays_on_board(shape, corner)) for shape in SHAPES
 )
 _TURNS = [_rotations(shape_of(shake)) for shake in SHAKES]
 _FLIPS = [_rotations(_mirrored(shape_of(shake))) for shake in SHAKES]
@@ -57,6 +63,25 @@ TURN_COUNTS = tuple(len(turns) for turns in _TURNS)
 MIRROR_COUNTS = tuple(len({*turns, *flips}) for turns, flips in zip(_TURNS, _FLIPS, strict=True))
 #: For each shake, the shape that stands for its pattern: one of 13, whichever way it is turned.
 PATTERN_OF = tuple(turns[0] for turns in _TURNS)
+
+
+class Pattern(NamedTuple):
+    """Shakes that allow the same placings: how many there are, and the shapes to choose from."""
+
+    name: str
+    shakes: int
+    shapes: tuple[int, ...]
+
+
+def shapes_for(shake: int, mirror: bool) -> tuple[int, ...]:
+    return tuple(sorted(VIEWS[shake][: (MIRROR_COUNTS if mirror else TURN_COUNTS)[shake]]))
+
+
+@cache
+def patterns(mirror: bool) -> tuple[Pattern, ...]:
+    """The 13 patterns, or 10 with mirror images, the commonest first."""
+    counts = Counter(shapes_for(shake, mirror) for shake in range(len(SHAKES)))
+    return tuple(Pattern(spell_cells(SHAPES[s[0]]), n, s) for s, n in counts.most_common())
 
 
 def spell_cells(cells: Cells) -> str:

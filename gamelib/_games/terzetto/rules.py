@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from gamelib._core.bits import count_bits, nth_bit
 from gamelib._core.board_game import NO_CELL, BoardGame, swap_halves
@@ -16,6 +16,9 @@ from gamelib._games.terzetto import geometry, notation
 from gamelib._games.terzetto.geometry import CORNERS, SHAKES, SHAPES, STEP, VIEWS, WHOLE_BOARD
 from gamelib._games.terzetto.notation import FIRST_SHAKE, cell_in, colour_in, colouring, is_shake
 from gamelib._games.terzetto.state import NO_SHAKE, SLOTS, TerzettoState
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MARBLES = 24
 _EVERY_COLOUR = 0b1_1111_1110
@@ -153,6 +156,48 @@ class Terzetto(BoardGame):
             "_in_well": array("I", [_EVERY_COLOUR] * 2),
             "_marbles": zeros("I", 2 * SLOTS),
         }
+
+    # Exact answers.
+
+    def patterns(self) -> dict[str, float]:
+        """Each pattern's chance to be shaken. There are 13, or 10 with `mirror`.
+
+        >>> chances = Terzetto().patterns()
+        >>> len(chances), chances["a1,a2,b1"] == 16 / 84
+        (13, True)
+        """
+        return TerzettoState(self, self.start()._position)._pattern_chances(0, must_fit=False)
+
+    def fit_rates(self, play: str = "random") -> "pd.DataFrame":
+        """In Solo, the exact share of shakes that fit, by marbles placed so far.
+
+        There is a column for `"any"` shake, and one for each pattern. `play` is `"random"` or
+        `"best"`, which chooses at random among the best moves.
+
+        >>> print(Terzetto(variant="solo").fit_rates("best").loc[18, "any"].round(3))
+        0.0
+        """
+        from gamelib._games.terzetto.solo_odds import fit_rates
+
+        return fit_rates(self, play)
+
+    def marbles_placed(self, play: str = "random") -> "pd.Series[float]":
+        """In Solo, the exact chance of ending with 0, 3, ... 24 marbles. See `fit_rates` for `play`.
+
+        >>> print(Terzetto(variant="solo").marbles_placed("best")[24].round(4))
+        0.2537
+        """
+        from gamelib._games.terzetto.solo_odds import marbles_placed
+
+        return marbles_placed(self, play)
+
+    def _has_exact_values(self) -> bool:
+        return self.variant == "solo" and self._is_built_in()
+
+    def _exact_values(self, state: TerzettoState) -> tuple[float, dict[str, float]]:
+        from gamelib._games.terzetto.solo import exact_values
+
+        return exact_values(state)
 
     # For house rules (see BoardGame).
 

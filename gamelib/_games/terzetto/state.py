@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from gamelib._core.bits import members
+from gamelib._core.choosing import nth_move
 from gamelib._core.moves import PASS
 from gamelib._core.notation import COLOUR_WORDS, PALETTE, cell_name
-from gamelib._core.position import CHANCE
+from gamelib._core.options import whole_number
+from gamelib._core.position import CHANCE, copy_of
 from gamelib._core.state import State
 from gamelib._games.terzetto import geometry, notation
 from gamelib._games.terzetto.geometry import CELL_NAMES
@@ -57,6 +60,41 @@ class TerzettoState(State):
     def blocked(self) -> frozenset[str]:
         seats = range(self._game.seats)
         return frozenset().union(*(self._blocked_for(seat) for seat in seats))
+
+    def fit_chances(self, seat: int | None = None) -> dict[str, float]:
+        """For each pattern, the chance that a fresh shake gives it and it fits a seat's board.
+
+        The sum is the chance of a fit. The seat is the one whose turn it is, unless given.
+
+        >>> from gamelib import Terzetto
+        >>> state = Terzetto().start().play("shake:a1,a2,b1", "R@b2,b3,c2")
+        >>> round(sum(state.fit_chances(0).values()), 6)
+        1.0
+        """
+        seat = self._placer if seat is None else whole_number("seat", seat, 0, self._game.seats - 1)
+        return self._pattern_chances(seat, must_fit=True)
+
+    def _pattern_chances(self, seat: int, must_fit: bool) -> dict[str, float]:
+        """Found by shaking and listing the moves, so that house rules are followed."""
+        game, position = self._game, copy_of(self._position)
+        position.over, position.player = False, CHANCE
+        position._placer, position._shake = seat, NO_SHAKE
+        shaking = TerzettoState(game, position)
+        names = {pattern.shapes: pattern.name for pattern in geometry.patterns(game.mirror)}
+        chances: dict[str, list[float]] = {name: [] for name in names.values()}
+        for text, chance in shaking.chances().items():
+            move = game.move(text)
+            if notation.is_shake(move) and (not must_fit or shaking._after(move)._can_place()):
+                shapes = geometry.shapes_for(move - notation.FIRST_SHAKE, game.mirror)
+                chances[names[shapes]].append(chance)
+        return {name: math.fsum(parts) for name, parts in chances.items()}
+
+    def _can_place(self) -> bool:
+        if self.over or self.player == CHANCE:
+            return False
+        game, offer = self._game, self._on_offer()
+        moves = (nth_move(game, offer, n) for n in range(offer._size()))
+        return any(move >= 0 and game.allows(self._position, move) for move in moves)
 
     @property
     def _placer(self) -> int:

@@ -1,0 +1,65 @@
+"""What a table's `attrs` say about its run, and rebuilding the run from them."""
+
+import json
+from typing import Any
+
+import pandas as pd
+
+import gamelib
+from gamelib._analysis.batches import Job
+from gamelib._bots.named import name_of
+from gamelib._compiler.engine import engine_for
+from gamelib._compiler.identity import rules_key
+from gamelib._core.game import BUILT_IN, Game
+from gamelib._core.state import State
+
+#: House rules cannot be written in JSON, so those that have been simulated are remembered here.
+_house_rules: dict[tuple[str, str], Game] = {}
+
+
+def describe(job: Job) -> dict[str, Any]:
+    game = job.start.game
+    key = rules_key(game)
+    if not game._is_built_in():
+        _house_rules[repr(game), key] = game
+    return {
+        "game": repr(game),
+        "options": json.loads(json.dumps(game.options, default=repr)),
+        "history": list(job.start.history),
+        "seats": game.seats,
+        "sides": game._sides,
+        "bots": [name_of(bot) for bot in job.bots],
+        "seed": job.seed,
+        "version": gamelib.__version__,
+        "engine": "compiled" if engine_for(game).compiled else "interpreted",
+        "house_rule": not game._is_built_in(),
+        "rules_key": key,
+        "moves_kept": not job.in_kernel,
+    }
+
+
+def starting_state(results: pd.DataFrame, game: Game | None) -> State:
+    """Where the games in a table began, under the rules that they were played by."""
+    if not isinstance(results, pd.DataFrame):
+        raise TypeError(f"results must be a table from simulate, not {type(results).__name__}")
+    attrs = results.attrs
+    if "rules_key" not in attrs:
+        raise ValueError(
+            "this table has lost its attrs, which say how it was made: pandas drops them when "
+            "runs are joined, and a CSV file does not hold them"
+        )
+    if game is None and attrs["house_rule"]:
+        game = _house_rules.get((attrs["game"], attrs["rules_key"]))
+        if game is None:
+            raise ValueError(f"these games used a house rule: pass it as game={attrs['game']}")
+    game = game or BUILT_IN[attrs["game"].partition("(")[0]](**attrs["options"])
+    if repr(game) != attrs["game"]:
+        raise ValueError(f"these are games of {attrs['game']}, not of {game!r}")
+    if not attrs["moves_kept"] and attrs["version"] != gamelib.__version__:
+        raise ValueError(
+            f"these games can be played again only by gamelib {attrs['version']}, "
+            f"and this is {gamelib.__version__}"
+        )
+    if (attrs["house_rule"] or not attrs["moves_kept"]) and rules_key(game) != attrs["rules_key"]:
+        raise ValueError(f"the rules of {game!r} have changed since these games were played")
+    return game.start().play(*attrs["history"])

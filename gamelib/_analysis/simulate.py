@@ -1,0 +1,155 @@
+"""`simulate`: many games, as a table."""
+
+import secrets
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gamelib._analysis.batches import Batch, Job
+from gamelib._analysis.provenance import describe
+from gamelib._analysis.runner import Runner
+from gamelib._bots.named import Bot, as_bot
+from gamelib._core.game import Game
+from gamelib._core.options import whole_number
+from gamelib._core.progress import progress_bar
+from gamelib._core.state import State, as_state
+
+#: For each set of winning sides, the one winner, or -1.
+_SOLE_WINNER = np.array(
+    [bits.bit_length() - 1 if bits.bit_count() == 1 else -1 for bits in range(16)], np.int8
+)
+_BYTES_OF_MOVES = 1200
+_ALWAYS_FITS = 50_000_000
+_MOST_WORKERS = 4096
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during `simulate`. `Interrupted.results` is the table of the games that had finished.
+
+    >>> from gamelib import Tricole
+    >>> try:
+    ...     results = simulate(Tricole(), games=1000)
+    ... except Interrupted as stop:
+    ...     results = stop.results
+    >>> len(results) <= 1000
+    True
+    """
+
+    #: Also kept on the class, for the next cell of a notebook to read.
+    results: pd.DataFrame | None = None
+
+
+def simulate(
+    game_or_state: Game | State,
+    bots: str | Bot | Sequence[str | Bot] = "random",
+    games: int = 10_000,
+    *,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """Play many games, and return a row for each: `winner`, `score_0`, `score_1`, ... and `turns`.
+
+    `bots` is one bot, or one for each seat. `winner` is a seat or a team, or <NA> unless exactly
+    one side won. Bots other than random and greedy add a `moves` column, for `replay`. `attrs`
+    records the rules, the bots, the seed, and whether the `engine` was compiled or interpreted.
+
+    A seed gives the same rows whatever `workers` (all cores by default) or `executor` (any from
+    `concurrent.futures`, or Dask's) played them, and a longer run starts with a shorter one's.
+
+    >>> from gamelib import Tricole
+    >>> results = simulate(Tricole(), ["greedy", "random"], games=1000, seed=1)
+    >>> list(results.columns), len(results)
+    (['winner', 'score_0', 'score_1', 'turns'], 1000)
+    >>> bool(results.score_0.mean() > results.score_1.mean())
+    True
+    """
+    start = as_state(game_or_state)
+    games = whole_number("games", games, 1)
+    seed = secrets.randbits(53) if seed is None else whole_number("seed", seed, 0, 2**63 - 1)
+    workers = None if workers is None else whole_number("workers", workers, 1, _MOST_WORKERS)
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError(
+            "executor must be a concurrent.futures executor, such as a Dask client's "
+            f"get_executor(), not {executor!r}"
+        )
+    job = Job(start, seat_bots(bots, start.game.seats), seed)
+    table = _Table(job, games)
+    job.compile()  # before the progress bar starts its clock
+    with progress_bar(games, "games") as bar:
+
+        def store(first: int, batch: Batch) -> None:
+            table.store(first, batch)
+            bar.update(len(batch.turns))
+
+        try:
+            Runner(job, games, store).run(workers, executor)
+        except KeyboardInterrupt:
+            stop = Interrupted("the games that had finished are in gamelib.Interrupted.results")
+            stop.results = Interrupted.results = table.frame()
+            raise stop from None
+    return table.frame()
+
+
+def seat_bots(bots: str | Bot | Sequence[str | Bot], seats: int) -> tuple[Bot, ...]:
+    if isinstance(bots, str) or not isinstance(bots, Sequence):
+        return (as_bot(bots),) * seats
+    if len(bots) != seats:
+        raise ValueError(f"bots must be one bot, or one for each of {seats} seats, not {len(bots)}")
+    return tuple(map(as_bot, bots))
+
+
+class _Table:
+    """The columns, filled in place, so that a long run is never held twice."""
+
+    def __init__(self, job: Job, games: int) -> None:
+        seats = job.start.game.seats
+        refuse_if_too_big(games * (8 + 4 * seats + (0 if job.in_kernel else _BYTES_OF_MOVES)))
+        self.attrs = describe(job)
+        self.winner = np.empty(games, np.int8)
+        names = [*(f"score_{seat}" for seat in range(seats)), "turns"]
+        self.columns: dict[str, Any] = {name: np.empty(games, np.int32) for name in names}
+        if not job.in_kernel:
+            self.columns["moves"] = np.empty(games, object)
+        self.finished: list[range] = []
+
+    def store(self, first: int, batch: Batch) -> None:
+        rows = slice(first, first + len(batch.turns))
+        if np.abs(batch.scores).max() >= 2**31:
+            raise OverflowError("a score is beyond 2,147,483,647, the most that the table holds")
+        self.winner[rows] = _SOLE_WINNER[batch.winners]
+        for seat, scores in enumerate(batch.scores.T):
+            self.columns[f"score_{seat}"][rows] = scores
+        self.columns["turns"][rows] = batch.turns
+        if batch.moves is not None:
+            self.columns["moves"][rows] = batch.moves
+        self.finished.append(range(rows.start, rows.stop))
+
+    def frame(self) -> pd.DataFrame:
+        rows: Any = slice(None)
+        index: pd.Index[int] = pd.RangeIndex(len(self.winner), name="game")
+        if sum(map(len, self.finished)) < len(index):
+            batches = sorted([range(0), *self.finished], key=lambda batch: batch.start)
+            rows = np.concatenate([np.arange(batch.start, batch.stop) for batch in batches])
+            index = pd.Index(rows, name="game")
+        winner = self.winner[rows]
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        columns = {"winner": pd.arrays.IntegerArray(winner, winner < 0), **columns}
+        frame = pd.DataFrame(columns, index=index, copy=False)
+        frame.attrs = self.attrs
+        return frame
+
+
+def refuse_if_too_big(needed: int) -> None:
+    if needed > _ALWAYS_FITS:
+        import psutil
+
+        free = psutil.virtual_memory().available
+        if needed > free:
+            raise MemoryError(
+                f"that many games need {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB "
+                "is free: run fewer at a time, each run with its own seed"
+            )

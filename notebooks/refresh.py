@@ -1,0 +1,65 @@
+"""Run notebooks from a clean kernel and save them with their outputs.
+
+    python notebooks/refresh.py              every notebook, at full size
+    python notebooks/refresh.py FILE...      only these
+
+A saved widget is dead when the notebook is opened again, so only its picture is kept.
+"""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+HERE = Path(__file__).resolve().parent
+NOTEBOOKS = sorted(path for path in HERE.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def execute(notebook, folder, quick=False):
+    """Run every cell. `quick` asks for small samples, as the tests do."""
+    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    environment["NOTEBOOKS_QUICK"] = "1" if quick else ""
+    client = NotebookClient(
+        notebook,
+        kernel_name=KERNEL["name"],
+        timeout=1800,
+        record_timing=False,
+        store_widget_state=False,
+        resources={"metadata": {"path": str(folder)}},
+    )
+    return client.execute(env=environment)
+
+
+def is_passing_news(output):
+    """Progress bars and the note that says "compiling" mean nothing to a later reader."""
+    lines = output.get("text", "").split("\n")
+    return output.get("name") == "stderr" and all(
+        "\r" in line or line.startswith("gamelib: ") or not line.strip() for line in lines
+    )
+
+
+def tidy(notebook):
+    notebook.metadata = nbformat.from_dict(
+        {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    )
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            for output in cell.outputs:
+                data = output.get("data", {})
+                if data.pop(WIDGET, None) and list(data) == ["text/plain"]:
+                    data["text/plain"] = "(Run this cell to use its controls.)"
+            cell.outputs = [output for output in cell.outputs if not is_passing_news(output)]
+    return notebook
+
+
+if __name__ == "__main__":
+    for path in [Path(name).resolve() for name in sys.argv[1:]] or NOTEBOOKS:
+        began = time.perf_counter()
+        nbformat.write(tidy(execute(nbformat.read(path, 4), path.parent)), path)
+        size = path.stat().st_size / 1000
+        print(f"{path.name}: {time.perf_counter() - began:.0f} s, {size:.0f} KB")
