@@ -34,11 +34,12 @@ def install(extra):
         return
     print("Installing. This takes a few minutes, once.", flush=True)
     UNFINISHED.touch()
-    code = python("-m", "pip", "install", "--editable", f".[{extra}]")
+    offline = ["--no-index", "--find-links=wheelhouse"] if (ROOT / "wheelhouse").is_dir() else []
+    code = python("-m", "pip", "install", *offline, "--editable", f".[{extra}]")
     if code >= 0:  # pip ended by itself, and was not killed half-way through a package
         UNFINISHED.unlink()
     if code:
-        sys.exit("The install failed: see pip's message above. Check the network and run it again.")
+        sys.exit("The install failed, for the reason above. Mend that, then run the same command.")
     done.touch()
     (ENV / f"lab-{wanted[:16]}").touch()  # every extra includes JupyterLab
 
