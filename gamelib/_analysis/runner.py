@@ -52,11 +52,15 @@ class Runner:
         ours = all(is_ours(type(bot)) for bot in self.job.bots)
         return ours and engine_for(self.job.start.game).compiled
 
-    def _here(self, until: float = float("inf")) -> None:
-        while self.next < self.games and time.perf_counter() < until:
+    def _here(self, seconds: float = float("inf")) -> None:
+        """Play at least one batch in this thread, and go on until the time is up."""
+        until = time.perf_counter() + seconds
+        while self.next < self.games:
             check_stop()
             first, count = self._take(1)
             self._finish(first, self._play(first, count), _SECONDS_HERE)
+            if time.perf_counter() >= until:
+                return
 
     def _in_threads(self, workers: int) -> None:
         pool = ThreadPoolExecutor(workers, thread_name_prefix="gamelib")
@@ -67,9 +71,11 @@ class Runner:
 
     def _in_python(self, workers: int) -> None:
         """Only processes speed Python up. A bot that keeps notes stays where its notes are."""
-        before, began = remote.pack(self.job), time.perf_counter()
-        self._here(until=began + _TRIAL_SECONDS)
-        to_go = (time.perf_counter() - began) / self.next * (self.games - self.next)
+        before = remote.pack(self.job)
+        self._here(seconds=0)  # the first game may wait for the compiler, so it is not timed
+        began = time.perf_counter()
+        self._here(seconds=_TRIAL_SECONDS)
+        to_go = (time.perf_counter() - began) / (self.next - 1) * (self.games - self.next)
         if to_go < _WORTH_PROCESSES or before is None or before != remote.pack(self.job):
             self._here()
             return

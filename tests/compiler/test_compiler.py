@@ -1,0 +1,179 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import gamelib
+from gamelib import Game, replay, simulate
+from gamelib._compiler.engine import engine_for
+from gamelib._core.bits import bit_length, count_bits, lowest_bit, nth_bit
+from gamelib._core.streams import Stream, draw
+from tests.variants import VARIANTS
+
+pytest.importorskip("numba")
+PRIZE = [1]
+
+
+class OneMove(Game):
+    named_moves = ("go",)
+
+    def apply(self, position, move):
+        position.scores[0] = self.prize(position)
+        position.over = True
+
+    def prize(self, position):
+        return sum(PRIZE)
+
+
+def outcome(game):
+    results = simulate(game, games=1)
+    return results.score_0[0], results.attrs["engine"]
+
+
+def python(code, folder, **environment):
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", code],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(Path(gamelib.__file__).parents[1])} | environment,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip(), done.stderr
+
+
+@pytest.mark.parametrize("game", VARIANTS, ids=repr)
+def test_compiled_and_interpreted_play_the_same_games(game, monkeypatch):
+    def histories():
+        runs = [simulate(game, "random", 12, seed=5), simulate(game, "greedy", 1, seed=5)]
+        return [replay(run, i).history for run in runs for i in run.index], runs[0].attrs["engine"]
+
+    compiled, path = histories()
+    monkeypatch.setenv("GAMELIB_INTERPRET", "1")
+    assert path == "compiled"
+    assert histories() == (compiled, "interpreted")
+
+
+def test_a_changed_variable_or_method_is_followed(monkeypatch):
+    assert outcome(OneMove()) == (1, "compiled")
+    monkeypatch.setitem(globals(), "PRIZE", [2])
+    assert outcome(OneMove()) == (2, "compiled")
+    PRIZE.append(3)
+    assert outcome(OneMove()) == (5, "compiled")
+
+    def prize(self, position):
+        return 7
+
+    monkeypatch.setattr(OneMove, "prize", prize)
+    assert outcome(OneMove()) == (7, "compiled")
+
+
+def test_ordinary_python_runs_interpreted_and_says_why_once(capsys):
+    class Wordy(OneMove):
+        def prize(self, position):
+            return len(sorted({"a": 1, "b": 2}))
+
+    assert outcome(Wordy()) == outcome(Wordy()) == (2, "interpreted")
+    assert capsys.readouterr().err.count("Wordy runs as ordinary Python") == 1
+
+
+def test_a_rule_that_would_differ_when_compiled_is_not_compiled():
+    class Huge(OneMove):
+        def prize(self, position):
+            return (position.player + 3) ** 50 % 1000
+
+    assert outcome(Huge()) == (3**50 % 1000, "interpreted")
+
+
+def test_a_bad_index_in_a_rule_is_an_error():
+    class Careless(OneMove):
+        def prize(self, position):
+            return position.scores[position.player + 99]
+
+    with pytest.raises(IndexError):
+        simulate(Careless(), games=1)
+
+
+RULE = """
+from gamelib import Game
+
+class Mine(Game):
+    named_moves = ("go",)
+
+    def apply(self, position, move):
+        position.scores[0] = 1
+        position.over = True
+"""
+SHOW = "r = gamelib.simulate(mine.Mine(), games=1); print(r.score_0[0], r.attrs['engine'])"
+
+
+def test_the_cache_is_used_but_never_stale_and_survives_damage(tmp_path):
+    cache, rule = tmp_path / "cache", tmp_path / "mine.py"
+
+    def run(before=""):
+        return python(f"import gamelib, mine\n{before}\n{SHOW}", tmp_path, GAMELIB_CACHE=str(cache))
+
+    rule.write_text(RULE)
+    assert "compiling" in run()[1]
+    assert run() == ("1 compiled", "")
+    for file in cache.rglob("*.nb?"):
+        file.write_bytes(b"damaged")
+    assert run()[0] == "1 compiled"
+    # Edited after it was imported, the file is not the rule that states play by.
+    assert run(f"open('mine.py', 'w').write({RULE.replace('= 1', '= 2')!r})")[0] == "1 interpreted"
+    assert run()[0] == "2 compiled"
+
+
+def test_editing_a_built_in_rule_is_followed(tmp_path):
+    code = "from gamelib import *; print(simulate(Tricole(), games=50, seed=1).score_0.sum())"
+    shutil.copytree(Path(gamelib.__file__).parent, tmp_path / "gamelib")
+    before = int(python(code, tmp_path)[0])
+    rules = tmp_path / "gamelib/_games/tricole/rules.py"
+    rules.write_text(rules.read_text().replace("+= self._tick_off", "+= 2 * self._tick_off"))
+    assert int(python(code, tmp_path)[0]) == 2 * before > 0
+
+
+def test_without_numba_the_games_are_the_same_and_it_says_so_once(tmp_path):
+    code = (
+        "import sys; sys.modules['numba'] = None\n"
+        "from gamelib import Terzetto, Tricole, simulate\n"
+        "simulate(Terzetto(), games=1); print(simulate(Tricole(), games=9, seed=1).turns.tolist())"
+    )
+    turns, said = python(code, tmp_path)
+    assert turns == str(simulate(gamelib.Tricole(), games=9, seed=1).turns.tolist())
+    assert said.count("slower") == 1
+
+
+def test_rules_and_bots_need_no_heavy_library(tmp_path):
+    code = (
+        "import sys, gamelib; print('numpy' in sys.modules)\n"
+        "sys.modules.update(numba=None, pandas=None, matplotlib=None)\n"
+        "print(gamelib.bot('greedy')(gamelib.Tricole().start(), None) != '')"
+    )
+    assert python(code, tmp_path)[0].split() == ["False", "True"]
+
+
+def primitives(game, numbers, out):
+    for n in range(len(numbers)):
+        bits = numbers[n]
+        out[3 * n], out[3 * n + 1] = lowest_bit(bits), bit_length(bits)
+        out[3 * n + 2] = nth_bit(bits, count_bits(bits) // 2)
+
+
+def test_each_primitive_matches_its_compiled_twin():
+    numbers = np.random.default_rng(1).integers(1, 2**63, 500) >> np.arange(500) % 50 | 1 << 5
+    compiled, plain = np.zeros(1500, np.int64), [0] * 1500
+    engine_for(gamelib.Tricole()).run(primitives, numbers, compiled)
+    primitives(None, numbers.tolist(), plain)
+    assert compiled.tolist() == plain
+
+
+def test_the_stream_is_splitmix64():
+    rng = Stream()
+    rng.counter = 0
+    assert [draw(rng), draw(rng)] == [0xE220A839, 0x6E789E6A]
