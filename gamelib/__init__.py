@@ -20,12 +20,18 @@ __version__ = "0.1.0"
 # These need NumPy, pandas or widgets, so each is imported when it is first used.
 _LAZY = {
     "BotError": "_bots.referee",
+    "MCTS": "_bots.mcts",
     "bot": "_bots.named",
     "Interrupted": "_analysis.simulate",
     "simulate": "_analysis.simulate",
     "replay": "_analysis.replay",
     "move_table": "_analysis.move_table",
     "win_rates": "_analysis.win_rates",
+    "check": "_analysis.check",
+    "compare": "_analysis.compare",
+    "report": "_analysis.report",
+    "sweep": "_analysis.sweep",
+    "tournament": "_analysis.tournament",
     "gallery": "_core.picture",
     "pattern_picture": "_games.terzetto.drawing",
     "play": "_board.widget",
@@ -35,11 +41,17 @@ _LAZY = {
 }
 
 if _TYPE_CHECKING:
+    from gamelib._analysis.check import check
+    from gamelib._analysis.compare import compare
     from gamelib._analysis.move_table import move_table
     from gamelib._analysis.replay import replay
+    from gamelib._analysis.report import report
     from gamelib._analysis.simulate import Interrupted, simulate
+    from gamelib._analysis.sweep import sweep
+    from gamelib._analysis.tournament import tournament
     from gamelib._analysis.win_rates import win_rates
     from gamelib._board.widget import play
+    from gamelib._bots.mcts import MCTS
     from gamelib._bots.named import bot
     from gamelib._bots.referee import BotError
     from gamelib._bots.solver import solve
@@ -50,6 +62,7 @@ if _TYPE_CHECKING:
 
 __all__ = [
     "CHANCE",
+    "MCTS",
     "BotError",
     "Game",
     "IllegalMove",
@@ -59,14 +72,19 @@ __all__ = [
     "Tricole",
     "Triplets",
     "bot",
+    "check",
+    "compare",
     "gallery",
     "load",
     "move_table",
     "pattern_picture",
     "play",
     "replay",
+    "report",
     "simulate",
     "solve",
+    "sweep",
+    "tournament",
     "tricole_picture",
     "win_rates",
 ]

@@ -6,12 +6,14 @@ from typing import TypeAlias
 import numpy as np
 
 from gamelib._bots.basic import BasicBot
+from gamelib._bots.levels import LEVELS
 from gamelib._core.options import listing, suggestion
 from gamelib._core.state import State
 
 Bot: TypeAlias = Callable[[State, np.random.Generator], str]
 
 NAMED: dict[str, Bot] = {"random": BasicBot("random"), "greedy": BasicBot("greedy")}
+NAMED |= {level.name: level for level in LEVELS}
 
 
 def bot(name: str) -> Bot:

@@ -245,6 +245,39 @@ class Game:
             winners |= (self._total(position, side) == best) << side
         return 0 if winners == (1 << self._sides) - 1 else winners
 
+    # What a game may tell the search (see `_bots/mcts`). It is advice, and changes no rule.
+
+    #: Whether `_suggest` has anything to say.
+    _suggests = False
+    #: Whether, in the rules as shipped, it makes no difference how a place is filled.
+    _ways_are_alike = False
+    #: How many moves a playout weighs up each turn. One is plain random play.
+    _tries = 1
+    #: The cost of one simulation, in random moves. The hard level sizes its search by it.
+    _work = 100
+    _grain = 0.5
+    _even = 0.5
+    _blend = 0.4
+    _spread = 3.0
+    _curiosity = 1.5
+    _ripe = 8
+
+    def _suggest(self, position: Position, place: int, palette: int) -> int:
+        """A good move among those that fill a place on offer from `palette`."""
+        return place
+
+    def _promise(self, position: Position, seat: int) -> float:
+        """Roughly, the points that a seat has yet to gain from what it has built."""
+        return 0.0
+
+    def _stand_in(self, move: int) -> int:
+        """One move of chance for all that come to the same thing, in the rules as shipped."""
+        return move
+
+    def _shortlist(self, state: Any) -> tuple[str, ...]:
+        """The moves that the hard level should choose among, if the game knows better than all."""
+        return ()
+
     # Housekeeping.
 
     def _checked(self, name: str, value: Any, default: Any) -> Any:

@@ -12,7 +12,7 @@ from gamelib._core.moves import PASS, MoveList
 from gamelib._core.notation import PALETTE
 from gamelib._core.options import whole_number
 from gamelib._core.position import CHANCE, Field, Position, zeros
-from gamelib._games.terzetto import geometry, notation
+from gamelib._games.terzetto import geometry, notation, tactics
 from gamelib._games.terzetto.geometry import CORNERS, SHAKES, SHAPES, STEP, VIEWS, WHOLE_BOARD
 from gamelib._games.terzetto.notation import FIRST_SHAKE, cell_in, colour_in, colouring, is_shake
 from gamelib._games.terzetto.state import NO_SHAKE, SLOTS, TerzettoState
@@ -143,6 +143,8 @@ class Terzetto(BoardGame):
         misses = self._or_usual("misses", self.seats)
         self.misses = self._misses = whole_number("misses", misses, 1, _MOST_MISSES)
         self._view_counts = geometry.MIRROR_COUNTS if self.mirror else geometry.TURN_COUNTS
+        self._ways_are_alike = not self._trio
+        self._tries, self._work = (4, 600) if self._trio else (4, 200)
         self._name_cells(geometry.CELLS, 5 * STEP)
 
     def _fields(self) -> dict[str, Field]:
@@ -175,7 +177,7 @@ class Terzetto(BoardGame):
         `"best"`, which chooses at random among the best moves.
 
         >>> print(Terzetto(variant="solo").fit_rates("best").loc[18, "any"].round(3))
-        0.0
+        0.858
         """
         from gamelib._games.terzetto.solo_odds import fit_rates
 
@@ -198,6 +200,21 @@ class Terzetto(BoardGame):
         from gamelib._games.terzetto.solo import exact_values
 
         return exact_values(state)
+
+    # For the search (see Game).
+
+    _suggests = True
+
+    def _suggest(self, position: Position, place: int, palette: int) -> int:
+        if self._trio:
+            return tactics.best_colours(position, place, palette)
+        return place + self._way(palette, 0)
+
+    def _promise(self, position: Position, seat: int) -> float:
+        return tactics.promise(position, seat, self._trio)
+
+    def _stand_in(self, move: int) -> int:
+        return FIRST_SHAKE + tactics.FIRST_ALIKE[move - FIRST_SHAKE]
 
     # For house rules (see BoardGame).
 

@@ -1,0 +1,81 @@
+"""The levels easy, medium and hard. Each spends a fixed effort, so that seeds reproduce."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamelib._bots.mcts import check_turn, seed_from
+from gamelib._bots.mcts.search import Search
+from gamelib._bots.solver import solve_within
+from gamelib._core.choosing import nth_move
+from gamelib._core.moves import MOST_SINGLES
+from gamelib._core.state import State
+
+#: What hard spends on a move: the solver's nodes, and the search's work (see `Game._work`).
+SOLVER_NODES, SEARCH_WORK = 1_500_000, 15_000_000
+#: The share of the compiled solver's nodes that an interpreted one gets when time is limited.
+_HURRIED_SHARE = 200
+
+
+@dataclass(frozen=True, repr=False)
+class Level:
+    name: str
+    #: A limit on the time for each move, for boards whose rules run interpreted.
+    seconds: float = math.inf
+
+    def __call__(self, state: State, rng: np.random.Generator | None = None) -> str:
+        check_turn(state)
+        return self._choose(state, np.random.default_rng(rng))
+
+    def __repr__(self) -> str:
+        return f"bot({self.name!r})"
+
+    def _choose(self, state: State, rng: np.random.Generator) -> str:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, repr=False)
+class Casual(Level):
+    """Like a person, it notices only some of its moves. It still sees a win or a loss in one."""
+
+    simulations: int = 1
+    notices: int = 1
+
+    def _choose(self, state: State, rng: np.random.Generator) -> str:
+        glance = Search(state, seed_from(rng), 1).run()
+        if glance.wins_at_once():
+            return glance.best().move
+        search = Search(state, seed_from(rng), self.simulations, self._noticed(state, rng))
+        search.run(self.seconds, until_obvious=True)
+        return (glance if search.loses_at_once() else search).best().move
+
+    def _noticed(self, state: State, rng: np.random.Generator) -> list[str]:
+        game, moves = state.game, state._on_offer()
+        drawn = rng.choice(moves._size(), min(self.notices, moves._size()), replace=False)
+        codes = (nth_move(game, moves, n) for n in drawn.tolist())
+        return [game._speller.name(move) for move in codes if game.allows(state._position, move)]
+
+
+@dataclass(frozen=True, repr=False)
+class Expert(Level):
+    """It searches among the moves that the solver proves best, or else among them all."""
+
+    def _choose(self, state: State, rng: np.random.Generator) -> str:
+        game, seed = state.game, seed_from(rng)
+        nodes = SOLVER_NODES if self.seconds == math.inf else SOLVER_NODES // _HURRIED_SHARE
+        solution = solve_within(state, nodes)
+        if solution is not None and game._has_exact_values() and solution.value:
+            return solution.best_moves[seed % len(solution.best_moves)]
+        shortlist = solution.best_moves if solution else game._shortlist(state)
+        if len(shortlist) == 1:
+            return shortlist[0]
+        search = Search(state, seed, SEARCH_WORK // game._work, shortlist[:MOST_SINGLES])
+        return search.run(self.seconds, until_obvious=True).best().move
+
+
+LEVELS = (
+    Casual("easy", simulations=8, notices=4),
+    Casual("medium", simulations=500, notices=64),
+    Expert("hard"),
+)

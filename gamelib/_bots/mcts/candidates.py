@@ -1,0 +1,144 @@
+"""Which moves the search looks at, and in what order. All of it compiles.
+
+A game's own knowledge (`Game._suggest` and `_promise`) only ranks moves. Moves are merged or
+left out as equivalent only when `built_in` says that the rules are those that were shipped.
+"""
+
+import math
+
+from gamelib._bots.mcts.tree import (
+    NOBODY,
+    OPEN,
+    ROOT,
+    WHOLE,
+    WIDEST,
+    WON,
+    WORST,
+    Node,
+    Nodes,
+    mark_proved,
+    start_node,
+)
+from gamelib._core.choosing import any_move, lead
+from gamelib._core.game import Game
+from gamelib._core.moves import NO_MOVE, MoveList
+from gamelib._core.position import CHANCE, Position, copy_into, copy_of
+from gamelib._core.streams import Stream, below, fraction
+
+#: Beside a game's suggestions, a node gets a sample of about this many other moves.
+_SAMPLE = 32
+
+
+def merit(game: Game, after: Position, seat: int) -> float:
+    """A first opinion, in points, of the position that a seat has just made."""
+    return lead(game, after, seat % game._sides) + game._promise(after, seat)
+
+
+def list_candidates(
+    game: Game,
+    position: Position,
+    moves: MoveList,
+    nodes: Nodes,
+    index: int,
+    built_in: bool,
+    rng: Stream,
+) -> None:
+    """Give a node its children. Until `set_priors`, each one's `reward` holds its weight."""
+    node, seat = nodes[index], position.player
+    side = NOBODY if seat == CHANCE else seat % game._sides
+    guided = game._suggests and seat != CHANCE
+    ways, stride = moves._ways, 1
+    if guided and built_in and game._ways_are_alike:
+        ways = 0
+    elif guided and (built_in or node.parent != ROOT):  # near the root, a house rule gets them all
+        stride += moves._size() // _SAMPLE
+    node.complete = stride == 1
+    for n in range(moves._places if moves._ways else 0):
+        place = moves._nth_place(n)
+        if seat == CHANCE and built_in and game._stand_in(place) != place:
+            continue
+        suggested = NO_MOVE
+        if guided:
+            suggested = game._suggest(position, place, moves._palette)
+            _add_child(nodes, index, suggested, side, 1.0)
+        for way in range(below(rng, stride) if guided else 0, ways, stride):
+            move = place + game._way(moves._palette, way) if moves._palette else place
+            if move != suggested:
+                _add_child(nodes, index, move, side, 1 / ways if guided else 1.0)
+    for n in range(moves._singles):
+        _add_child(nodes, index, moves._single[n], side, 1.0)
+
+
+def _add_child(nodes: Nodes, index: int, move: int, side: int, weight: float) -> None:
+    node = nodes[index]
+    if node.count == WIDEST:
+        node.complete = False
+    else:
+        start_node(nodes[node.first + node.count], index, move, side)
+        nodes[node.first + node.count].reward = weight
+        node.count += 1
+
+
+def look_ahead(game: Game, position: Position, nodes: Nodes, index: int) -> None:
+    """Play each child's move: drop it if forbidden, prove it if final, and note its merit.
+
+    Until `set_priors`, the merit is in `reply_reward`.
+    """
+    node, kept = nodes[index], 0
+    for n in range(node.first, node.first + node.count):
+        move, weight = nodes[n].move, nodes[n].reward
+        if game.allows(position, move):
+            child = nodes[node.first + kept]
+            child.move, child.reward = move, weight
+            kept += 1
+            after = copy_of(position)
+            game.apply(after, move)
+            if position.player != CHANCE:
+                child.reply_reward = merit(game, after, position.player)
+            if after.over:
+                mark_proved(game, child, game._winners(after), 0)
+                if child.verdict == WON and index != ROOT:  # no other move matters
+                    copy_into(nodes[node.first], child)
+                    kept = 1
+                    break
+    node.count = kept
+
+
+def set_priors(game: Game, nodes: Nodes, node: Node, rng: Stream) -> None:
+    """Share out curiosity: partly by merit, and partly evenly, since merit can mislead."""
+    last, best = node.first + node.count, WORST
+    for n in range(node.first, last):
+        best = max(best, nodes[n].reply_reward)
+    weights = appeals = 0.0
+    for n in range(node.first, last):
+        child = nodes[n]
+        behind = best - child.reply_reward
+        child.reply_reward = child.reward * (math.exp(-behind / game._grain) if behind else 1.0)
+        weights, appeals = weights + child.reward, appeals + child.reply_reward
+    for n in range(node.first, last):
+        child = nodes[n]
+        share = (
+            game._even * child.reward / weights + (1 - game._even) * child.reply_reward / appeals
+        )
+        child.prior = int(WHOLE * share * (1 + fraction(rng) / 100))  # ties fall at random
+        child.reward = child.reply_reward = 0.0
+        if child.verdict != OPEN:
+            child.prior = 2 * WHOLE if child.verdict == WON else -1
+
+
+def better_move(game: Game, position: Position, moves: MoveList, move: int, rng: Stream) -> int:
+    """For playouts: the move of most merit among `move` and a few others."""
+    chosen, best = move, WORST
+    for attempt in range(game._tries):
+        if attempt and game._suggests and moves._places * moves._ways:
+            place = moves._nth_place(below(rng, moves._places))
+            move = game._suggest(position, place, moves._palette)
+        elif attempt:
+            move = any_move(game, moves, rng)
+        if game.allows(position, move):
+            after = copy_of(position)
+            game.apply(after, move)
+            value = merit(game, after, position.player)
+            if value > best:
+                chosen, best = move, value
+    return chosen
