@@ -1,0 +1,77 @@
+"""Reading the arguments that the lab's functions have in common."""
+
+import secrets
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Real
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from gamelib._bots.named import Bot, as_bot, name_of
+from gamelib._compiler.engine import engine_for
+from gamelib._core.game import Game
+from gamelib._core.options import listing, whole_number
+from gamelib._core.state import State
+
+T = TypeVar("T")
+Bots: TypeAlias = str | Bot | Iterable[str | Bot] | Mapping[str, str | Bot]
+
+
+def seed_or_new(seed: int | None) -> int:
+    return secrets.randbelow(2**31) if seed is None else whole_number("seed", seed, 0, 2**63 - 1)
+
+
+def seed_for(seed: int, *part: int) -> int:
+    """A seed for one part of a job, whose games are independent of every other part's."""
+    return int(np.random.SeedSequence(seed, spawn_key=part).generate_state(1, np.uint64)[0]) >> 11
+
+
+def checked_tolerance(tolerance: Any) -> float:
+    if not isinstance(tolerance, Real) or not 0 < float(tolerance) < 1:
+        raise ValueError(
+            f"tolerance is a share of games between 0 and 1, such as 0.05; not {tolerance!r}"
+        )
+    return float(tolerance)
+
+
+def labelled(items: Iterable[T] | Mapping[str, T], name: Callable[[T], str]) -> dict[str, T]:
+    """Each item under a name of its own: its key in a dictionary, or else `name(item)`."""
+    pairs = items.items() if isinstance(items, Mapping) else [(name(x), x) for x in items]
+    named: dict[str, T] = {}
+    for key, item in pairs:
+        label, copy = str(key), 1
+        while label in named:
+            copy += 1
+            label = f"{key} ({copy})"
+        named[label] = item
+    return named
+
+
+def named_bots(bots: Bots) -> dict[str, Bot]:
+    several = [bots] if isinstance(bots, str) or not isinstance(bots, Iterable) else bots
+    return {name: as_bot(player) for name, player in labelled(several, name_of).items()}
+
+
+def line_up(bots: str | Bot | Iterable[str | Bot]) -> str:
+    """Who plays, given one bot for every seat or one for each."""
+    if isinstance(bots, str) or not isinstance(bots, Iterable):
+        return name_of(bots)
+    return " v ".join(map(name_of, bots))
+
+
+def subject(start: State) -> str:
+    """What is being studied, in a few words."""
+    played = len(start.history)
+    return repr(start.game) + (f" after move {played}" if played else "")
+
+
+def path_of(game: Game) -> str:
+    return "compiled" if engine_for(game).compiled else "interpreted"
+
+
+def paths(engines: Mapping[str, str]) -> str:
+    """A sentence that says which variants ran compiled."""
+    slow = [name for name, path in engines.items() if path != "compiled"]
+    if 0 < len(slow) < len(engines):
+        return f"The rules ran compiled, except for {listing(slow, 'and')}: interpreted."
+    return f"The rules ran {'interpreted' if slow else 'compiled'}."
