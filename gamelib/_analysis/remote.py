@@ -15,7 +15,7 @@ import cloudpickle
 import gamelib
 from gamelib._analysis.batches import Batch, Job
 from gamelib._compiler.identity import own_functions
-from gamelib._compiler.source import SHIPPED, source_of
+from gamelib._compiler.source import SENT, code_key, source_of
 
 _IMPORTED_AS = uuid.uuid4().hex
 #: Unpickling a class where it was defined would overwrite it, so jobs that stay here are looked up.
@@ -27,7 +27,7 @@ class Parcel(NamedTuple):
     sender: tuple[str, int]
     version: str
     job: bytes
-    #: The text of the cells that define the rules, without which a worker could not compile them.
+    #: The text of a house rule's functions, without which a worker could not compile them.
     sources: dict[str, str]
 
 
@@ -47,7 +47,7 @@ def parcel(
         packed = b"" if isinstance(executor, ThreadPoolExecutor) else cloudpickle.dumps(job)
     except Exception as error:
         raise ValueError(f"the game or a bot cannot be sent to the executor: {error}") from error
-    sources = {f.__code__.co_filename: source_of(f) for f in own_functions(job.start.game)}
+    sources = {code_key(f.__code__): source_of(f) for f in own_functions(job.start.game)}
     name = uuid.uuid4().hex
     _at_home[name] = play_here
     try:
@@ -63,7 +63,7 @@ def play(parcel: Parcel, first: int, count: int) -> tuple[Batch, float] | str:
     if parcel.version != gamelib.__version__:
         return f"it has gamelib {gamelib.__version__}, not {parcel.version}"
     try:
-        SHIPPED.update(parcel.sources)
+        SENT.update(parcel.sources)
         job, began = _unpack(parcel.name, parcel.job), time.perf_counter()
         return job.play(first, count), time.perf_counter() - began
     except Exception:

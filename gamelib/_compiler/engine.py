@@ -100,6 +100,7 @@ def engine_for(game: Game) -> Engine:
     slot = _slot(game, os.environ.get("GAMELIB_INTERPRET", "") not in ("", "0"))
     engine = slot.engine
     weigh_chances(slot.game)
+    vars(slot.game)["_shipped"] = slot.game._is_built_in()
     if engine is None or not engine.watch.unchanged():
         with _lock:
             if slot.engine is engine:

@@ -4,12 +4,12 @@ import dis
 import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from gamelib._compiler.source import code_within, is_ours
+from gamelib._compiler.source import code_key, code_within, is_ours
 from gamelib._core.cache import digest, source_digest
 from gamelib._core.game import Game
 
@@ -64,10 +64,7 @@ def _references(function: FunctionType) -> list[Any]:
 
 def _describe(part: Any) -> str:
     if isinstance(part, FunctionType):
-        return digest(*map(_describe, code_within(part.__code__)))
-    if isinstance(part, CodeType):
-        constants = [_describe(c) for c in part.co_consts if not isinstance(c, CodeType)]
-        return repr((part.co_name, part.co_code, part.co_names, constants))
+        return code_key(part.__code__)
     if isinstance(part, np.ndarray):
         return hashlib.sha256(part.tobytes()).hexdigest()
     return repr(sorted(map(repr, part)) if isinstance(part, set | frozenset) else part)

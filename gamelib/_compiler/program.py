@@ -20,6 +20,7 @@ from gamelib._core.game import Game
 _HEADER = """\
 # Written by gamelib from a game's rules. It is a cache: edits are undone.
 import math
+from math import inf, nan
 import numpy
 from numba import njit
 from gamelib._compiler import intrinsics as _is
@@ -106,6 +107,8 @@ class Program:
 
 
 def _numbers(value: Any, text: str) -> np.ndarray[Any, Any]:
+    if isinstance(value, bytes):
+        return np.frombuffer(value, np.uint8)
     try:
         array = np.array(value)
     except ValueError:

@@ -141,7 +141,7 @@ class Rewriter(ast.NodeTransformer):
         if getattr(builtins, name, None) is target and (name in _BUILTINS or is_error):
             return ast.Name(name)
         for module in (math, np):
-            if getattr(module, name, None) is target:
+            if vars(module).get(name) is target:
                 return ast.Attribute(ast.Name(module.__name__), name)
         raise self._cannot(node)
 

@@ -14,8 +14,8 @@ class Untranslatable(Exception):
 
 
 _PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
-#: Text of notebook cells, by file name, sent along to a process that has never seen them.
-SHIPPED: dict[str, str] = {}
+#: Definitions, by `code_key`, that were sent to a process which has never seen their cell.
+SENT: dict[str, str] = {}
 
 
 def is_ours(definition: FunctionType | type) -> bool:
@@ -26,13 +26,24 @@ def is_ours(definition: FunctionType | type) -> bool:
 
 
 def source_of(function: FunctionType) -> str:
-    filename = function.__code__.co_filename
-    return "".join(linecache.getlines(filename, function.__globals__)) or SHIPPED.get(filename, "")
+    """A function's definition, or "". A file edited since it was imported is not believed."""
+    code = function.__code__
+    text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+    return _find(code, text) or SENT.get(code_key(code), "")
+
+
+def code_key(code: CodeType) -> str:
+    """What the code does, leaving out where it was written."""
+    constants = [code_key(c) if isinstance(c, CodeType) else _sorted(c) for c in code.co_consts]
+    return repr((code.co_name, code.co_code, code.co_names, code.co_varnames, constants))
+
+
+def _sorted(constant: object) -> object:
+    return sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant
 
 
 def definition_of(function: FunctionType) -> ast.FunctionDef:
-    """A fresh tree for the function. A file edited since it was imported is not believed."""
-    text = _find(function.__code__, source_of(function))
+    text = source_of(function)
     if not text:
         raise Untranslatable(f"the source of {function.__qualname__} is missing or has changed")
     definition = ast.parse(text).body[0]
@@ -55,7 +66,7 @@ def _find(code: CodeType, text: str) -> str:
                 if first == code.co_firstlineno:
                     # A file is compiled whole, but a notebook cell one statement at a time.
                     for unit in (module, ast.Module([statement], [])):
-                        if _essence(code) in _compiled(unit):
+                        if code_key(code) in _compiled(unit):
                             return ast.unparse(node)
     return ""
 
@@ -66,12 +77,12 @@ def _parse(text: str) -> ast.Module:
 
 
 @lru_cache(maxsize=64)
-def _compiled(module: ast.Module) -> list[tuple[object, ...]]:
+def _compiled(module: ast.Module) -> set[str]:
     try:
         code = compile(module, "<rules>", "exec", dont_inherit=True)
     except SyntaxError:
-        return []
-    return [_essence(inner) for inner in code_within(code)]
+        return set()
+    return {code_key(inner) for inner in code_within(code) if inner is not code}
 
 
 def code_within(code: CodeType) -> Iterator[CodeType]:
@@ -79,8 +90,3 @@ def code_within(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from code_within(constant)
-
-
-def _essence(code: CodeType) -> tuple[object, ...]:
-    constants = [_essence(c) if isinstance(c, CodeType) else c for c in code.co_consts]
-    return code.co_name, code.co_code, code.co_names, code.co_varnames, constants

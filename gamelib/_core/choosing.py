@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gamelib._core.moves import NO_MOVE, PLACE, MoveList
 from gamelib._core.position import Position, copy_of
-from gamelib._core.streams import Stream, below, fraction
+from gamelib._core.streams import Stream, below, draw, fraction
 
 if TYPE_CHECKING:
     from gamelib._core.game import Game
@@ -66,16 +66,17 @@ def count_allowed(game: Game, position: Position, moves: MoveList) -> int:
 
 
 def any_move(game: Game, moves: MoveList, rng: Stream) -> int:
-    """Like `nth_move` for a random n, but two draws are quicker than its division."""
+    """Like `nth_move` for a random n, but without its slow division."""
     if moves._singles:
         n = below(rng, moves._size())
         if n < moves._singles:
             return moves._single[n]
         if not moves._palette:
             return moves._nth_place(n - moves._singles)
-    move = moves._nth_place(below(rng, moves._places))
+    scaled = draw(rng) * moves._places  # its whole part picks the place, and its fraction the way
+    move = moves._nth_place(scaled >> 32)
     if moves._palette:
-        move += game._way(moves._palette, below(rng, moves._ways))
+        move += game._way(moves._palette, (scaled & 0xFFFF_FFFF) * moves._ways >> 32)
     return move
 
 
@@ -119,18 +120,22 @@ def lead(game: Game, position: Position, side: int) -> int:
 
 def greedy_move(game: Game, position: Position, moves: MoveList, rng: Stream) -> int:
     """The move that leaves the mover with the biggest lead, ties at random; or NO_MOVE."""
-    side = position.player % game._sides
-    chosen, best, ties = NO_MOVE, 0, 0
-    for n in range(moves._size()):
-        move = nth_move(game, moves, n)
+    side, placings = position.player % game._sides, moves._places * moves._ways
+    chosen, best, ties, n = -1, 0, 0, 0
+    while n < moves._size():
+        move, alike = nth_move(game, moves, n), 1
+        first_way = n < placings and n % moves._ways == 0
+        if game._shipped and first_way and game._ways_tie(position, move):
+            alike = moves._ways  # so one of them can stand for all
         if game.allows(position, move):
             after = copy_of(position)
             game.apply(after, move)
             ahead = lead(game, after, side)
             if ties == 0 or ahead > best:
-                chosen, best, ties = move, ahead, 1
-            elif ahead == best:
-                ties += 1
-                if below(rng, ties) == 0:
-                    chosen = move
-    return chosen
+                best, ties = ahead, 0
+            if ahead == best:
+                ties += alike
+                lot = below(rng, ties)
+                chosen = n + lot if lot < alike else chosen
+        n += alike
+    return nth_move(game, moves, chosen) if ties else NO_MOVE

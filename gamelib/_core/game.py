@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import keyword
 import warnings
 from array import array
 from collections.abc import Mapping, Sequence
@@ -187,8 +188,8 @@ class Game:
         cls._defaults = declared_options(cls)
         switches = {name: (False, True) for name, v in cls._defaults.items() if type(v) is bool}
         cls._choices = {**switches, **cls._choices}
-        keyword = inspect.Parameter.KEYWORD_ONLY
-        parameters = [inspect.Parameter(n, keyword, default=v) for n, v in cls._defaults.items()]
+        kind = inspect.Parameter.KEYWORD_ONLY
+        parameters = [inspect.Parameter(n, kind, default=v) for n, v in cls._defaults.items()]
         cls.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         _check_names(cls)
 
@@ -206,6 +207,10 @@ class Game:
     def _way(self, palette: int, n: int) -> int:
         """What the nth way to fill a place adds to its number (see `moves.py`)."""
         return 0
+
+    def _ways_tie(self, position: Position, move: int) -> bool:
+        """True only if, as shipped, every way to fill this move's place scores the same."""
+        return False
 
     def _spell(self, move: int) -> str:
         raise ValueError(f"{move} is not a move: get its number from self.move(name)")
@@ -255,8 +260,9 @@ class Game:
     _tries = 1
     #: The cost of one simulation, in random moves. The hard level sizes its search by it.
     _work = 100
-    _grain = 0.5
-    _even = 0.5
+    _horizon = 1 << 30
+    _grain = 0.3
+    _even = 0.2
     _blend = 0.4
     _spread = 3.0
     _curiosity = 1.5
@@ -353,7 +359,8 @@ def _check_names(cls: type[Game]) -> None:
     if len({squeeze(word) for word in words}) < len(words):
         raise ValueError("named_moves must differ in more than letter case")
     for name, value in cls.memory.items():
-        if not name.isidentifier() or name[0] == "_" or name in ("player", "over", "scores"):
+        taken = name in ("player", "over", "scores") or keyword.iskeyword(name)
+        if taken or not name.isidentifier() or name[0] == "_":
             raise ValueError(f"{name!r} cannot be a name in memory")
         numbers = value if isinstance(value, list | tuple) else [value]
         if not numbers or not all(isinstance(number, int) for number in numbers):

@@ -1,5 +1,6 @@
-"""Random numbers that are the same compiled and interpreted: Steele, Lea and Flood's SplitMix64.
+"""Random numbers that are the same compiled and interpreted.
 
+This is the top half of Steele, Lea and Flood's SplitMix64, less a last step that flips one bit.
 NumPy's generators take microseconds to seed, which is longer than a whole game.
 """
 

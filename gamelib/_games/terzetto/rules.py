@@ -134,6 +134,15 @@ class Terzetto(BoardGame):
         second = nth_bit(palette, n % (left - 1))
         return colouring(first, second, nth_bit(palette & ~(1 << second), n // (left - 1)))
 
+    def _ways_tie(self, position: Position, move: int) -> bool:
+        if self._trio:  # then colours matter only on a cell that would complete a line
+            for colour in range(1, SLOTS):
+                cells = position._marbles[SLOTS * position.player + colour]
+                for marble in range(3):
+                    if in_line(cells | 1 << cell_in(move, marble)) and count_bits(cells) == 2:
+                        return False
+        return True
+
     def _settle(self) -> None:
         self._trio = self.variant == "trio"
         self.seats = 1 if self.variant == "solo" else 2
@@ -144,6 +153,7 @@ class Terzetto(BoardGame):
         self.misses = self._misses = whole_number("misses", misses, 1, _MOST_MISSES)
         self._view_counts = geometry.MIRROR_COUNTS if self.mirror else geometry.TURN_COUNTS
         self._ways_are_alike = not self._trio
+        self._weights = tactics.TRIO_WEIGHTS if self._trio else tactics.STANDARD_WEIGHTS
         self._tries, self._work = (4, 600) if self._trio else (4, 200)
         self._name_cells(geometry.CELLS, 5 * STEP)
 
@@ -207,11 +217,11 @@ class Terzetto(BoardGame):
 
     def _suggest(self, position: Position, place: int, palette: int) -> int:
         if self._trio:
-            return tactics.best_colours(position, place, palette)
+            return tactics.best_colours(self._weights, position, place, palette)
         return place + self._way(palette, 0)
 
     def _promise(self, position: Position, seat: int) -> float:
-        return tactics.promise(position, seat, self._trio)
+        return tactics.promise(self._weights, position, seat, self._trio)
 
     def _stand_in(self, move: int) -> int:
         return FIRST_SHAKE + tactics.FIRST_ALIKE[move - FIRST_SHAKE]

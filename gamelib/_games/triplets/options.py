@@ -1,6 +1,7 @@
 """Triplets' options, and what follows from them."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar
 
 from gamelib._core.board_game import BoardGame
@@ -9,6 +10,14 @@ from gamelib._core.options import whole_number
 
 _LETTERS = "".join(PALETTE)
 _MOST_PIECES = 1_000_000
+
+
+@cache
+def line_worths(span: int, line: int) -> bytes:
+    """The points on one straight line across the board, for each set of one colour's pieces."""
+    return bytes(
+        sum(len(run) // line for run in f"{pieces:b}".split("0")) for pieces in range(1 << span)
+    )
 
 
 class TripletsOptions(BoardGame):
@@ -55,7 +64,7 @@ class TripletsOptions(BoardGame):
         }
         self._name_cells(cells, self._span**2)
         self.line = whole_number("line", self.line, 2)
-        self._worth = tuple(length // self.line for length in range(self._span + 1))
+        self._worth = line_worths(self._span, self.line)
 
     def _settle_pieces(self) -> None:
         self._each: int = self._or_usual("colours", 4 if self.players == 2 else 2)

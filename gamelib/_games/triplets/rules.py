@@ -2,7 +2,7 @@
 
 from array import array
 
-from gamelib._core.bits import bit_length, count_bits, lowest_bit, nth_bit
+from gamelib._core.bits import count_bits, nth_bit
 from gamelib._core.board_game import NO_CELL, swap_halves
 from gamelib._core.game import built_in
 from gamelib._core.moves import PLACE, PLACE_BITS, MoveList
@@ -120,12 +120,10 @@ class Triplets(TripletsOptions):
         )
 
     def _join(self, position: Position, line: int, spot: int) -> int:
-        """A piece joins the runs on either side of it, and scores what that adds to their worth."""
-        pieces = position._lines[line]
-        position._lines[line] = pieces | 1 << spot
-        after = lowest_bit(~(pieces >> spot + 1))
-        before = spot - bit_length(~pieces & (1 << spot) - 1)
-        return self._worth[before + 1 + after] - self._worth[before] - self._worth[after]
+        """A piece scores what it adds to the worth of a line (see `line_worths`)."""
+        before: int = position._lines[line]
+        after = position._lines[line] = before | 1 << spot
+        return self._worth[after] - self._worth[before]
 
     def _way(self, palette: int, n: int) -> int:
         return nth_bit(palette, n) << PLACE_BITS
