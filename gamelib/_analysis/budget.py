@@ -100,9 +100,9 @@ class Costs:
 
 
 def _affordable(seconds: float, cost: float) -> int:
-    """A round number of games."""
+    """A number of games, rounded down to two figures."""
     games = int(min(max(seconds / cost, _FEWEST_GAMES), _MOST_GAMES))
-    return games - games % 10 ** max(math.floor(math.log10(games)) - 1, 0)
+    return int(str(games)[:2].ljust(len(str(games)), "0"))
 
 
 @dataclass(frozen=True)

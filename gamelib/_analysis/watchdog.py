@@ -2,8 +2,10 @@
 
 import ctypes
 import math
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
@@ -38,10 +40,18 @@ class Watchdog:
             with self._lock:
                 self._deadline = math.inf
 
+    def _is_compiling(self) -> bool:
+        stack = traceback.walk_stack(sys._current_frames()[self._watched.value])
+        return any(frame.f_code.co_name == "compile_program" for frame, _ in stack)
+
     def _watch(self) -> None:
         while not self._finished.wait(0.1):
             with self._lock:
-                if time.monotonic() > self._deadline:
+                if time.monotonic() <= self._deadline:
+                    continue
+                if self._is_compiling():  # not the caller's doing, and not safe to break into
+                    self._deadline = time.monotonic() + self.seconds
+                else:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
                         self._watched, ctypes.py_object(TooSlow)
                     )
