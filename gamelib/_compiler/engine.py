@@ -15,8 +15,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from gamelib._compiler import layout
-from gamelib._compiler.program import Program, Watch
+from gamelib._compiler.program import Program
 from gamelib._compiler.source import Untranslatable
+from gamelib._compiler.watch import Watch
 from gamelib._core.choosing import EVEN, UNKNOWN
 from gamelib._core.game import Game
 from gamelib._core.moves import MoveList
@@ -65,6 +66,7 @@ class CompiledEngine(Engine):
         super().__init__(game, watch)
         self._dtype = layout.position_dtype(game.start()._position)
         self._kernels: dict[Any, tuple[Any, np.void]] = {}
+        self.program = cache(lambda function: Program(game, function, watch))
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
         """The kinds of argument, and the arrays' dtypes, must be the same at every call."""
@@ -89,7 +91,7 @@ class CompiledEngine(Engine):
 
         with _lock:
             if function not in self._kernels:
-                program = Program(self.game, function, self.watch)
+                program = self.program(function)
                 settings = layout.settings_record(program.settings)
                 self._kernels[function] = compile_program(program, (settings, *arguments)), settings
         return self._kernels[function]
@@ -120,7 +122,8 @@ _slot = lru_cache(maxsize=128)(_Slot)
 
 def _choose(game: Game, interpret: bool) -> Engine:
     watch = Watch()
-    watch.read("memory", lambda: game._memory_fields())
+    if not game._shipped:
+        watch.expression("memory", game._memory_fields)
     if interpret:
         return Engine(game, watch, "GAMELIB_INTERPRET is set")
     if not _has_numba():
@@ -138,7 +141,7 @@ def _obstacle(engine: CompiledEngine) -> str:
     """What stops these rules from being compiled, if anything does."""
     try:
         if engine.game._is_built_in():
-            Program(engine.game, play_games, engine.watch)  # type: ignore[arg-type]
+            engine.program(play_games)
             return ""
         compiled = _trial(engine)
         if compiled == _trial(Engine(engine.game, engine.watch)):

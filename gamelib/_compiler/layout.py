@@ -31,8 +31,8 @@ def position_dtype(position: Position) -> np.dtype[np.void]:
         return name, np.int64 if value.itemsize == 8 else value.typecode, (len(value),)
 
     derived = [n for n in position._numbers + position._arrays if n not in position._telling]
-    fields = [*map(field, position._telling), (END_OF_KEY, np.int64), *map(field, derived)]
-    return np.dtype(fields, align=True)
+    marker: tuple[Any, ...] = (END_OF_KEY, np.int64)
+    return np.dtype([*map(field, position._telling), marker, *map(field, derived)], align=True)
 
 
 def position_record(position: Position, dtype: np.dtype[np.void]) -> np.void:

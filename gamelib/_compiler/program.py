@@ -6,8 +6,6 @@ then says everything about the machine code, which makes it a safe key for the c
 """
 
 import ast
-import copy
-from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
@@ -15,6 +13,7 @@ import numpy as np
 
 from gamelib._compiler.rewrite import Rewriter
 from gamelib._compiler.source import Untranslatable, definition_of, is_ours
+from gamelib._compiler.watch import Watch
 from gamelib._core.game import Game
 
 _HEADER = """\
@@ -30,35 +29,6 @@ _ENTRY = "cache=True, nogil=True, no_cfunc_wrapper=True"
 #: Our own code is tested and allocates nothing. Other code gets Python's checks.
 _TRUSTED = "error_model='numpy', boundscheck=False, _nrt=False"
 _CHECKED = "error_model='python', boundscheck=True, _nrt=True"
-
-
-class Watch:
-    """What compiled code took for granted, so that a change to any of it is noticed."""
-
-    def __init__(self) -> None:
-        self._seen: dict[object, tuple[Callable[[], Any], Any]] = {}
-
-    def read(self, key: object, look: Callable[[], Any], frozen: bool = False) -> Any:
-        value = look()
-        if key not in self._seen:
-            changeable = not frozen and isinstance(value, list | tuple | dict | set | np.ndarray)
-            self._seen[key] = look, copy.deepcopy(value) if changeable else value
-        return value
-
-    def unchanged(self) -> bool:
-        try:
-            return all(
-                (now := look()) is then or _same(now, then)
-                for look, then in list(self._seen.values())
-            )
-        except Exception:  # a name has gone, say: the rule itself will report it
-            return False
-
-
-def _same(now: Any, then: Any) -> bool:
-    if type(now) is not type(then):
-        return False
-    return bool(np.array_equal(now, then) if isinstance(now, np.ndarray) else now == then)
 
 
 class Program:
@@ -84,7 +54,7 @@ class Program:
             role = _INNER if self._names else _ENTRY
             name = self._names[function, game_at] = f"_{len(self._names)}_{function.__name__}"
             self._in_progress.add(name)
-            self.watch.read((function, "code"), lambda: function.__code__)
+            self.watch.attribute(function, "__code__")
             definition = Rewriter(self, function, game_at).rewrite(definition_of(function), name)
             checks = _TRUSTED if is_ours(function) else _CHECKED
             self._definitions.append(f"@njit({role}, {checks})\n{ast.unparse(definition)}")

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 import builtins
+import inspect
 import math
+import sys
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -118,12 +120,11 @@ class Rewriter(ast.NodeTransformer):
 
     def _callee(self, node: ast.Call) -> tuple[Any, list[ast.expr]]:
         """What is called, and its arguments with `self` among them."""
-        callee, rules = node.func, type(self.program.game)
+        callee = node.func
         if isinstance(callee, ast.Attribute):
             owner, name = callee.value, callee.attr
             if self._is_game(owner) or (self.game and ast.unparse(owner) == "super()"):
-                after = None if self._is_game(owner) else self.cells["__class__"].cell_contents
-                method = self.program.watch.read((after, name), lambda: _method(rules, after, name))
+                method = self._method(name, inherited=not self._is_game(owner))
                 if not isinstance(method, FunctionType) or method in _LOOKUPS:
                     raise self._cannot(node)
                 return method, [ast.Name(self.game or ""), *node.args]
@@ -134,6 +135,15 @@ class Rewriter(ast.NodeTransformer):
             raise self._cannot(node)
         target = self._value_of(callee)
         return getattr(target, "py_func", target), node.args
+
+    def _method(self, name: str, inherited: bool) -> Any:
+        game = self.program.game
+        owner = (
+            super(self.cells["__class__"].cell_contents, type(game)) if inherited else type(game)
+        )
+        if not isinstance(inspect.getattr_static(type(game), name, None), FunctionType):
+            return None  # a static method, say, which would take other arguments
+        return self.program.watch.attribute(owner, name) if hasattr(owner, name) else None
 
     def _known_to_numba(self, target: Any, node: ast.Call) -> ast.expr:
         name = getattr(target, "__name__", "")
@@ -194,18 +204,23 @@ class Rewriter(ast.NodeTransformer):
             return eval(code, scope, game | {n: cell.cell_contents for n, cell in cells.items()})
 
         try:
-            value = self.program.watch.read(self._key(node), look, frozen=self.trusted)
+            value = look() if self.trusted else self.program.watch.expression(self._key(node), look)
         except Exception as error:
             raise Untranslatable(f"{ast.unparse(node)} fails: {error}") from None
         if isinstance(value, ModuleType):
             raise self._cannot(node)
+        if self.trusted:
+            self._watch_names(node)
         return value
+
+    def _watch_names(self, node: ast.expr) -> None:
+        """Our own tables never change in place, so it is enough to watch what the names mean."""
+        for part in ast.walk(node):
+            if isinstance(part, ast.Attribute) and self._is_game(part.value):
+                self.program.watch.attribute(self.program.game, part.attr)
+            elif isinstance(part, ast.Name) and part.id in self.function.__globals__:
+                self.program.watch.attribute(sys.modules[self.function.__module__], part.id)
 
     def _cannot(self, node: ast.AST) -> Untranslatable:
         text = ast.unparse(node).partition("\n")[0]
         return Untranslatable(f"{self.function.__qualname__} uses `{text}`")
-
-
-def _method(rules: type, after: type | None, name: str) -> Any:
-    bases = rules.__mro__[rules.__mro__.index(after) + 1 if after else 0 :]
-    return next((vars(base)[name] for base in bases if name in vars(base)), None)

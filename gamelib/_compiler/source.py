@@ -62,7 +62,7 @@ def _find(code: CodeType, text: str) -> str:
             continue
         for node in ast.walk(statement):
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-                first = min(line.lineno for line in [node, *node.decorator_list])
+                first = min([node.lineno, *(line.lineno for line in node.decorator_list)])
                 if first == code.co_firstlineno:
                     # A file is compiled whole, but a notebook cell one statement at a time.
                     for unit in (module, ast.Module([statement], [])):

@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import repeat
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from gamelib._core.choosing import EVEN
@@ -276,6 +277,10 @@ class Game:
         """Roughly, the points that a seat has yet to gain from what it has built."""
         return 0.0
 
+    def _letdown(self, position: Position) -> float:
+        """The points that the search would give up rather than see the game end like this."""
+        return 0.0
+
     def _stand_in(self, move: int) -> int:
         """One move of chance for all that come to the same thing, in the rules as shipped."""
         return move
@@ -326,9 +331,9 @@ class Game:
     def _is_built_in(self) -> bool:
         """Whether these are the rules as shipped: only then may a shortcut answer for them."""
         shipped = _AS_SHIPPED.get(type(self))
-        return shipped is not None and all(
-            getattr(type(self), name) is method for name, method in shipped.items()
-        )
+        if shipped is None:
+            return False
+        return list(map(getattr, repeat(type(self)), shipped)) == list(shipped.values())
 
 
 def built_in(cls: type[G]) -> type[G]:

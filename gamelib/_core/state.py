@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from os import PathLike
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
@@ -223,7 +223,7 @@ class State:
 
         return mimebundle(self)
 
-    def _key(self) -> Hashable:
+    def _key(self) -> tuple[object, ...]:
         return self._game._key, key_of(self._position)
 
     def __eq__(self, other: object) -> bool:
