@@ -39,7 +39,7 @@ class Coach:
 
             if cancelled.wait(0.05):  # a slider passes over many states
                 return []
-            return rate_moves(state, seconds=RATING_SECONDS, stop=cancelled)
+            return rate_moves(state, seconds=RATING_SECONDS)
 
         def finish(ratings: list[Rating]) -> None:
             self.ratings, self.busy = ratings, False

@@ -17,7 +17,7 @@ from gamelib._board.session import Session
 from gamelib._board.setup import Setup
 from gamelib._core.files import write_atomically
 from gamelib._core.game import Game
-from gamelib._core.picture import still
+from gamelib._core.picture import Picture, still
 from gamelib._core.position import CHANCE
 from gamelib._core.records import Record, RecordError, read_record, write_record
 from gamelib._core.state import IllegalMove, State
@@ -25,7 +25,7 @@ from gamelib._core.view import Refusal, View, view_of
 
 PACE = 0.55
 #: These mean something only in the position that the person was looking at.
-_TIED_TO_POSITION = {"cell", "move", "roll", "rematch", "resume", "start"}
+_TIED_TO_POSITION = {"cell", "move", "roll", "rematch", "resume"}
 
 
 class Controller:
@@ -42,6 +42,9 @@ class Controller:
         self.jobs = Jobs(lambda: repaint(self))
         self.coach = Coach(self.jobs)
         self.serial = 0  # counts changes of position, so that a late click can be recognised
+        self.refusal = self.notice = ""  # the answer to the last thing that a person did
+        self.hint: str | None = None
+        self.hint_wanted = False
         self.overlay = False
         self.tallies: dict[Game, Tally] = defaultdict(Tally)
         self.review: Review | None = None
@@ -49,8 +52,9 @@ class Controller:
         self.dialog = ""
         self.typed = ""  # a record that could not be read, kept for correcting
         self._rng, self._pace = random.Random(seed), pace
-        with self.jobs.changing():
+        with self.jobs.lock:
             self._begin(state, players)
+            repaint(self)
 
     def handle(self, message: Mapping[str, Any]) -> Any:
         """Act on a message from the page. A few have an answer, such as a file to download."""
@@ -81,6 +85,10 @@ class Controller:
     def view(self) -> View:
         session = self.session
         return view_of(session.state, session.names, self._hands.get(self._actor()))
+
+    def picture(self) -> Picture:
+        with self.jobs.lock:
+            return still(self.session.state, self.session.names)
 
     def record(self) -> str:
         return write_record(self.session.line[-1], self.session.names)
@@ -207,10 +215,7 @@ class Controller:
     # Records
 
     def do_download(self, suffix: str) -> dict[str, str]:
-        if suffix == ".txt":
-            content = self.record().encode()
-        else:
-            content = still(self.session.state, self.session.names)._encode(suffix)
+        content = self.record().encode() if suffix == ".txt" else self.picture()._encode(suffix)
         return {"name": self._stem() + suffix, "base64": base64.b64encode(content).decode()}
 
     def do_save(self, _: None) -> None:
@@ -268,7 +273,7 @@ class Controller:
         session = self.session
         self.serial += 1
         self.refusal = self.notice = ""
-        self.hint: str | None = None
+        self.hint = None
         self.hint_wanted = False
         self.coach.forget()
         self._rate_if_shown()

@@ -13,13 +13,9 @@ from gamelib._core.view import Draft, View
 
 _KEYS = {
     "Arrows": "move over the board",
-    "Enter": "play there, or shake",
-    "B, R, …": "choose a colour by its letter",
-    "T, F": "turn or flip a pattern",
-    "X": "pass",
+    "Enter": "play there",
     "U, I": "undo, redo",
     "H, V": "hint, ratings",
-    "Esc": "close this",
 }
 
 
@@ -56,7 +52,7 @@ def _frame(title: str, content: Content, problem: str, action: Html, notice: str
 
 def _rules(view: View) -> Iterator[Html]:
     sections = [(tag("dt", heading), tag("dd", text)) for heading, text in view.rules()]
-    keys = [tag("span", tag("kbd", key), meaning) for key, meaning in _KEYS.items()]
+    keys = [tag("span", tag("kbd", key), meaning) for key, meaning in (_KEYS | view.keys).items()]
     yield tag("dl.rules", sections, tag("dt", "Keyboard"), tag("dd.keys", keys))
     yield tag("p.empty", view.credit)
 
@@ -105,7 +101,7 @@ def _setup(setup: Setup) -> Iterator[Content]:
     view, game = setup.view, setup.game
     kinds = setup.kinds.items()
     yield _row("Game", (_choice(name, kind is type(game), "game", name) for name, kind in kinds))
-    variant = view.variant()
+    variant = next((name for name, part in view.variants.items() if part == game.options), "")
     if view.variants:
         yield _row("Variant", (_choice(n, n == variant, "variant", n) for n in view.variants))
     if advice := view.advice():
@@ -174,7 +170,7 @@ def _draft(setup: Setup, draft: Draft) -> Iterator[Content]:
 
 
 def _option(setup: Setup, view: View, name: str) -> Html:
-    game, label = setup.game, view.labels.get(name, name.replace("_", " ").capitalize())
+    game, label = setup.game, view.label(name)
     value: Any = (
         setup.options.get(name, getattr(game, name)) if setup.problem else getattr(game, name)
     )

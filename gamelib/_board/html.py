@@ -58,7 +58,7 @@ def tag(kind: str, /, *contents: Content, **attributes: object) -> Html:
         if value is not None:
             written += f' {key.replace("_", "-")}="{svg.as_text(str(value))}"'
     if name == "input":
-        return Html(f"<input{written}>")
+        return Html(f"<input{written}/>")
     return Html(f"<{name}{written}>{join(*contents)}</{name}>")
 
 

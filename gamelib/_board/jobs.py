@@ -5,7 +5,10 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple, TypeVar
+
+from gamelib._core.stopping import stoppable
 
 T = TypeVar("T")
 
@@ -32,7 +35,7 @@ class Jobs:
                 self.fail(error)
             self._repaint()
 
-    def fail(self, error: Exception) -> None:
+    def fail(self, error: BaseException) -> None:
         summary = f"{type(error).__name__}: {error}"
         self.failure = Failure(summary, "".join(traceback.format_exception(error)))
 
@@ -47,17 +50,22 @@ class Jobs:
 
         def run() -> None:
             try:
-                result = work(cancelled)
-            except Exception as error:
-                with self.changing():
-                    if not cancelled.is_set():
-                        give_up()
-                        self.fail(error)
-                return
+                with stoppable(cancelled):  # built-in bots give up at once when cancelled
+                    result = work(cancelled)
+            except BaseException as error:  # even sys.exit() in a bot must not hang the board
+                conclude(partial(blame, error))
+            else:
+                conclude(partial(finish, result))
+
+        def blame(error: BaseException) -> None:
+            give_up()
+            self.fail(error)
+
+        def conclude(step: Callable[[], None]) -> None:
             with self.lock:
                 if not cancelled.is_set():
                     with self.changing():
-                        finish(result)
+                        step()
 
         thread = threading.Thread(target=run, name="gamelib board", daemon=True)
         with self.lock:

@@ -34,7 +34,7 @@ def _page(board: Controller, view: View) -> Html:
         tag("div", _failure(board.jobs.failure)),
         tag(
             "div.main",
-            tag("div.body", table, panel(board, view), inert=covered),
+            tag("div.body" + ".wide" * stage.wide, table, panel(board, view), inert=covered),
             tag("div.veil", open_dialog) if covered else None,
         ),
         data_serial=board.serial,
@@ -53,11 +53,10 @@ def _header(board: Controller, view: View) -> Html:
             "dialog", contents, value=value, style="quiet", aria_label=label, aria_expanded=is_open
         )
 
-    options = ", ".join(f"{name}={value}" for name, value in view.game.options.items())
     return tag(
         "div.header",
         tag("b.title", type(view.game).__name__),
-        tag("span.variant", view.variant() or options, title=repr(view.game)),
+        tag("span.variant", wording.subtitle(view), title=repr(view.game)),
         opener("setup", "new", "New game"),
         opener("rules", "rules", "Rules"),
         opener("record", "record", "Save, open"),

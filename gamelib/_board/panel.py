@@ -64,15 +64,15 @@ def _best_moves(board: Controller) -> Iterator[Content]:
 
 
 def _tabs(board: Controller, view: View) -> Html:
-    chronicle, session = view.chronicle(), board.session
+    session = board.session
     names = {"moves": "Moves"}
-    if chronicle is not None:
+    if view.keeps_chronicle:
         names["chronicle"] = "Chronicle"
     if session.line[-1].over:
         names["review"] = "Review"
-    content: Content = _moves(session)
+    content: Content = _moves(session) if _has_turns(session) else _welcome(view)
     if board.tab == "chronicle":
-        content = _chronicle(view, chronicle or [])
+        content = _chronicle(view, view.chronicle())
     elif board.tab == "review" and board.review:
         content = review.report(board.review, view, session.cursor)
     tabs = [
@@ -80,6 +80,17 @@ def _tabs(board: Controller, view: View) -> Html:
         for tab, name in names.items()
     ]
     return tag("div.tabbed", tag("div.tabs", tabs), tag(f"div.leaf.{board.tab}", content))
+
+
+def _has_turns(session: Session) -> bool:
+    return any(state.player != CHANCE for state in session.line[:-1])
+
+
+def _welcome(view: View) -> Html:
+    """Until there are moves to list, a newcomer is told the aim."""
+    _, aim = view.rules()[0]
+    more = button("dialog", icon("rules"), "How to play", value="rules")
+    return tag("div.welcome", tag("p", aim), more)
 
 
 def _moves(session: Session) -> Html:
@@ -102,8 +113,6 @@ def _moves(session: Session) -> Html:
             tabindex=-1,  # the slider does the same, without a tab stop for every move
             title=after._last,
         )
-    if not rows:
-        return tag("p.empty", "The moves will be listed here.")
     seats = range(session.game.seats)
     lines = [
         tag("li", tag("i", str(number)), (row.get(seat) or tag("span") for seat in seats))

@@ -7,11 +7,9 @@ from gamelib._board.controller import Controller
 from gamelib._board.html import Content, Html, button, drawn, icon, tag
 from gamelib._core import svg
 from gamelib._core.position import CHANCE
-from gamelib._core.shapes import Box, Circle, Point, Shape, Text, text_width
+from gamelib._core.shapes import Box, Circle, Line, Point, Shape, Text, text_width
 from gamelib._core.state import IllegalMove
 from gamelib._core.view import Cell, Refusal, View
-
-_MOST_BUTTONS = 200
 
 
 class Stage:
@@ -22,6 +20,8 @@ class Stage:
         self.choosing = self.live and not self.rolling
         self.tools = view.tools() if self.choosing else []
         self.cells = view.cells()
+        self.art = view.stage(self.choosing)
+        self.wide = bool(self.cells) and self.art._width > 1.5 * self.art._height
         actor = view.actor() or 0
         self.own = [cell for cell in self.cells if cell.seat in (None, actor)]
         self.moves = dict(self._moves()) if self.choosing else {}
@@ -42,10 +42,10 @@ class Stage:
     def picture(self) -> Html:
         """Layers keep their places from one repaint to the next, so that focus is never lost."""
         return drawn(
-            self.view.stage(self.choosing),
+            self.art,
             tag("g", self._marks(), aria_hidden=True),
             tag("g", self._ghosts(), aria_hidden=True),
-            tag("g", Html(svg.themed(self._ratings())), aria_hidden=True),
+            tag("g.ratings", Html(svg.themed(self._ratings())), aria_hidden=True),
             tag("g", map(self._cell, self.cells)),
             tag("g", self._areas()),
             style="stage",
@@ -55,12 +55,8 @@ class Stage:
         )
 
     def _marks(self) -> Html:
-        dots = [
-            Circle(*(cell.dot or cell.centre), 7, "accent", "paper", 2)
-            for cell in self.own
-            if cell.name in self.marked
-        ]
-        return Html(svg.themed(dots))
+        marked = (cell for cell in self.own if cell.name in self.marked)
+        return Html(svg.themed(shape for cell in marked for shape in _mark(cell)))
 
     def _ghosts(self) -> Iterator[Html]:
         """Every preview is sent along, so that hovering needs no word from the kernel."""
@@ -96,7 +92,9 @@ class Stage:
                 paint = (
                     "accent" if value > top - 0.03 else "muted" if value > top - 0.15 else "alarm"
                 )
-                yield from _badge(x, y + (4 if cell.dot else 0), wording.percent(value), paint)
+                yield from _badge(
+                    x, y + (1.15 * _reach(cell) if cell.dot else 0), wording.percent(value), paint
+                )
 
     def _cell(self, cell: Cell) -> Html:
         own = cell.seat in (None, self.view.actor() or 0)
@@ -154,11 +152,12 @@ class Stage:
                     tag("span", tool.label),
                     value=tool.label,
                     style="tool",
+                    aria_label=tool.label,
                     aria_pressed=tool.chosen,
                     data_key=tool.key,
                     title=f"{tool.label} ({tool.key.upper()})",
                 )
-        moves = self.view.buttons()[:_MOST_BUTTONS] if self.choosing else []
+        moves = self.view.buttons() if self.choosing else []
         forced = len(moves) == 1 and not self.tools
         for move in moves:
             yield button(
@@ -188,6 +187,14 @@ class Stage:
 
 def _area(outline: Sequence[Point], action: str, **attributes: object) -> Html:
     return tag("polygon.area", points=svg.path(outline), data_do=action, **attributes)
+
+
+def _mark(cell: Cell) -> list[Shape]:
+    if cell.dot is None:
+        return [Circle(*cell.centre, 7, "accent", "paper", 2)]
+    x, y = cell.dot  # among pieces, a plain dot would pass for one
+    arms = [(x - 4, y), (x + 4, y), (x, y), (x, y - 4), (x, y + 4)]
+    return [Circle(x, y, 8.5, "paper", "accent", 1.2), Line(arms, "accent", 2)]
 
 
 def _reach(cell: Cell) -> float:

@@ -1,5 +1,6 @@
 """The board as a Jupyter widget."""
 
+import base64
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from gamelib._board.page import paint
 from gamelib._board.players import Player, seat_players
 from gamelib._core.game import Game
 from gamelib._core.palette import INKS
-from gamelib._core.picture import Bundle, still
+from gamelib._core.picture import Bundle
 from gamelib._core.state import State, as_state
 
 _STATIC = Path(__file__).with_name("static")
@@ -33,7 +34,7 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
     """A playable board, made by `play`."""
 
     # anywidget loads a single module, so the scripts are joined and share their names.
-    _esm = _read("patch.js", "cursor.js", "files.js", "board.js")
+    _esm = _read("patch.js", "cursor.js", "files.js", "keepsake.js", "board.js")
     _css = (
         _inks(".gl-root", 0, "light")
         + _inks(f"{_DARK} .gl-root", 1, "dark")
@@ -60,7 +61,11 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
         super().close()
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        self.send({"download": self._controller.handle(message)})  # any answer shows we are alive
+        if message.get("do") == "keepsake":
+            svg = base64.b64encode(self._controller.picture()._encode(".svg")).decode()
+            self.send({"keepsake": {"id": self.model_id, "svg": svg}})
+        else:  # an answer, even an empty one, tells the page that the kernel is alive
+            self.send({"download": self._controller.handle(message)})
 
     def _repaint(self, controller: Controller) -> None:
         with self.hold_sync():
@@ -69,9 +74,8 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
     def _repr_mimebundle_(self, **options: Any) -> Bundle:
         """The widget, and a picture for wherever no widget can be shown."""
         data, metadata = super()._repr_mimebundle_(**options)
-        state, names = self.state, self._controller.session.names
-        picture, sizes = still(state, names)._repr_mimebundle_()
-        return {**picture, **data, "text/plain": str(state)}, {**sizes, **metadata}
+        picture, sizes = self._controller.picture()._repr_mimebundle_()
+        return {**picture, **data, "text/plain": str(self.state)}, {**sizes, **metadata}
 
 
 def play(game_or_state: Game | State, players: Sequence[Any] | None = None) -> Board:

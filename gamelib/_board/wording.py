@@ -1,8 +1,11 @@
 """The sentences in which a board says what has happened and what comes next."""
 
+from collections.abc import Sequence
+
 from gamelib._board.controller import Controller
 from gamelib._core.options import listing
 from gamelib._core.position import CHANCE
+from gamelib._core.records.values import write_value
 from gamelib._core.state import State
 from gamelib._core.view import View, plural, view_of
 
@@ -33,6 +36,19 @@ def side_name(view: View, side: int) -> str:
     return listing(view.names[side :: view.game._sides], "and")
 
 
+def subtitle(view: View) -> str:
+    """The nearest named variant, and any options beyond it."""
+    options = view.game.options
+    fitting = [name for name, part in view.variants.items() if part.items() <= options.items()]
+    name = max(fitting, key=lambda name: len(view.variants[name]), default="")
+    extras = [
+        view.label(option).lower() + ("" if value is True else f": {write_value(value)}")
+        for option, value in options.items()
+        if option not in view.variants.get(name, ())
+    ]
+    return " · ".join(filter(None, [name, *extras]))
+
+
 def last_move(view: View) -> str:
     state, before = view.state, view.state._previous
     if before is None:
@@ -45,23 +61,28 @@ def last_move(view: View) -> str:
     return f"{mover} {earlier.describe(state._last)}{worth}{cost}."
 
 
-def verdict(view: View) -> str:
+def verdict(view: View, people: Sequence[int]) -> str:
     state, scores = view.state, sorted(totals(view.state), reverse=True)
+    yours = len(people) == 1 and state.winners == tuple(people)
     if view.game.seats == 1:
-        return f"{'Won' if state.winners else 'Not this time'}, with {plural(scores[0], 'point')}"
+        won = "You win" if yours else "Won"
+        return f"{won if state.winners else 'Not this time'}, with {plural(scores[0], 'point')}"
     score = "–".join(map(str, scores))
     if not state.winners:
         return f"A draw, {score}"
+    if yours:
+        return f"You win, {score}"
     names = [view.names[seat] for seat in state.winners]
     return f"{listing(names, 'and')} {'win' if len(names) > 1 else 'wins'}, {score}"
 
 
 def headline(board: Controller, view: View) -> str:
     session, seat = board.session, view.actor()
+    people = [seat for seat, player in enumerate(session.players) if player.human]
     if view.state.over:
-        return verdict(view)
+        return verdict(view, people)
     if board.live:
-        alone = sum(player.human for player in session.players) == 1
+        alone = len(people) == 1
         return "Your turn" if alone or seat is None else f"{view.names[seat]}, your turn"
     mover = "Chance" if seat is None else view.names[seat]
     return f"{mover} is thinking" if session.thinking else f"{mover} to move"
@@ -75,9 +96,9 @@ def guidance(board: Controller, view: View) -> str:
         return "Looking for a good move…"
     if board.hint:
         cell = view.cell_of(board.hint)
-        return f"Try {board.hint}" + (f": it is ready to place on {cell}." if cell else ".")
+        return f"Try {board.hint}." + (f" Choose {cell}, outlined, to play it." if cell else "")
     if board.live:
-        return view.prompt()
+        return view.chance_prompt if view.state.player == CHANCE else view.prompt()
     if not session.at_latest:
         return "This is an earlier position."
     return "Paused." if session.paused else session.note

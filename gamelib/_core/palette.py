@@ -17,7 +17,7 @@ COLOURS = {
     "W": Colour("white", "#fdfcf9", "#a39d90", "#45413a"),
     "N": Colour("navy", "#1b2a5c", "#5468ab", "#ffffff"),
     "R": Colour("red", "#d4322f", "#961b1b", "#ffffff"),
-    "G": Colour("green", "#35a673", "#1b724a", "#04210f"),
+    "G": Colour("green", "#38a564", "#1b724a", "#04210f"),
     "Y": Colour("yellow", "#fbe04a", "#bd9c0c", "#423500"),
     "P": Colour("purple", "#8445b8", "#582785", "#ffffff"),
     "Br": Colour("brown", "#4d321e", "#7d5a3c", "#f3e6d8"),

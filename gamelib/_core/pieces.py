@@ -1,7 +1,7 @@
 """Things that several games draw alike: lettered pieces, blocked cells and coordinates."""
 
 from gamelib._core.palette import COLOURS
-from gamelib._core.shapes import Box, Circle, Line, Polygon, Shape, Text, regular
+from gamelib._core.shapes import Box, Circle, Group, Line, Polygon, Shape, Text, regular
 
 FORMS = ("round", "square", "hexagonal", "diamond")
 
@@ -28,6 +28,12 @@ def piece(x: float, y: float, radius: float, colour: str, form: int = 0) -> list
         outline(x, y, radius, form, paint.fill, paint.rim, max(1, 0.08 * radius)),
         Text(x, y, colour, max(0.86 * radius, min(10, 1.3 * radius)), paint.letter, bold=True),
     ]
+
+
+def hovering(x: float, y: float, radius: float, colour: str, form: int = 0) -> Shape:
+    """A piece that is not yet placed: pale, inside a ring."""
+    ring = outline(x, y, radius + 2.5, form, "board", "accent", 2.5)
+    return Group([ring, Group(piece(x, y, radius - 2, colour, form), opacity=0.75)])
 
 
 def cross(x: float, y: float, radius: float) -> list[Shape]:

@@ -35,16 +35,18 @@ def image(shapes: Sequence[Shape], width: float, height: float) -> Image.Image:
 def encode(picture: Image.Image) -> bytes:
     """A small file: flat drawings lose nothing visible to a palette."""
     flat, file = picture.convert("RGB"), io.BytesIO()
-    # Quantising alone would shift and merge the main colours, so they are kept exactly.
-    counts = sorted(flat.getcolors(flat.width * flat.height) or [], reverse=True)
-    main = numpy.ravel([colour for _, colour in counts[:_MAIN_COLOURS]]).tolist()
+    # Quantising alone would shift and merge the commonest colours, so they are put in by hand.
+    counts = sorted(flat.getcolors(flat.width * flat.height) or [])
+    main = numpy.array([[colour for _, colour in counts[-_MAIN_COLOURS:]]], numpy.uint8)
     blends = flat.quantize(_BLENDS, Image.Quantize.FASTOCTREE)
-    blends.putpalette([*main, *(blends.getpalette() or [])[: 3 * _BLENDS]])
-    small = flat.quantize(palette=blends, dither=Image.Dither.NONE)
-    # Pillow's matching is coarse, and would leave the paper a shade off the page around it.
-    paper, palette = 3 * small.tobytes()[0], small.getpalette() or []
-    palette[paper : paper + 3] = flat.tobytes()[:3]
-    small.putpalette(palette)
+    palette = numpy.vstack([main[0], numpy.reshape(blends.getpalette() or [], (-1, 3))[:_BLENDS]])
+    blends.putpalette(palette.ravel().tolist())
+    small, matches = (
+        source.quantize(palette=blends, dither=Image.Dither.NONE)
+        for source in (flat, Image.fromarray(main))
+    )
+    palette[numpy.asarray(matches)] = main  # Pillow's matching is coarse, and may pick a blend
+    small.putpalette(palette.ravel().tolist())
     small.save(file, "PNG", compress_level=9)
     return file.getvalue()
 

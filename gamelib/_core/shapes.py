@@ -58,6 +58,8 @@ class Text(NamedTuple):
 
 
 class Group(NamedTuple):
+    """Shapes moved together. Given as a tuple, they must be hashable, and their SVG is kept."""
+
     shapes: Sequence[Shape]
     x: float = 0
     y: float = 0

@@ -1,5 +1,6 @@
 """Shapes as SVG."""
 
+import functools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
@@ -28,7 +29,11 @@ def document(shapes: Sequence[Shape], width: float, height: float, title: str) -
 
 def themed(shapes: Iterable[Shape]) -> str:
     """Markup for the board, whose style sheet supplies the inks."""
-    return _markup(shapes, lambda paint: f"var(--gl-{paint})" if paint in INKS else paint)
+    return _markup(shapes, _variable)
+
+
+def _variable(paint: str) -> str:
+    return f"var(--gl-{paint})" if paint in INKS else paint
 
 
 def path(points: Iterable[Point]) -> str:
@@ -36,7 +41,17 @@ def path(points: Iterable[Point]) -> str:
 
 
 def _markup(shapes: Iterable[Shape], paint: Callable[[str], str]) -> str:
-    return "".join([_element(shape, paint) for shape in shapes])
+    return "".join([(_remembered if _is_fixed(s) else _element)(s, paint) for s in shapes])
+
+
+def _is_fixed(shape: Shape) -> bool:
+    return isinstance(shape, Group) and isinstance(shape.shapes, tuple)
+
+
+@functools.lru_cache(maxsize=2048)
+def _remembered(shape: Shape, paint: Callable[[str], str]) -> str:
+    """Scoresheets repeat hundreds of groups at every repaint."""
+    return _element(shape, paint)
 
 
 def _element(shape: Shape, paint: Callable[[str], str]) -> str:

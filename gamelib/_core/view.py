@@ -73,9 +73,12 @@ class View:
 
     variants: ClassVar[Mapping[str, Mapping[str, object]]] = {}  # name -> options
     labels: ClassVar[Mapping[str, str]] = {}  # option -> its name in the set-up form
+    keys: ClassVar[dict[str, str]] = {}  # key -> what it does, for the rules page
     credit = ""
     chance_verb = "Roll"
+    chance_prompt = "Chance decides what happens next."
     case_shows_emblem = False
+    keeps_chronicle = False
     one_cell_moves = True  # if not, a finger previews with one tap and plays with a second
 
     def __init__(self, state: State, names: Sequence[str] = (), hand: Any = None) -> None:
@@ -91,12 +94,12 @@ class View:
         """The board itself. It is `live` while a person is choosing a move on it."""
         lines = str(self.state).splitlines() or [""]
         shapes = [
-            Text(18 + 11 * column, 20 + 22 * row, letter, 16)
+            Text(18 + 9.6 * column, 20 + 22 * row, letter, 16)
             for row, line in enumerate(lines)
             for column, letter in enumerate(line)
             if letter != " "
         ]
-        return Picture(shapes, 26 + 11 * max(map(len, lines)), 18 + 22 * len(lines))
+        return Picture(shapes, 26 + 9.6 * max(map(len, lines)), 18 + 22 * len(lines))
 
     def emblem(self, seat: int) -> Picture:
         """A small sign that stands beside a seat's name."""
@@ -111,8 +114,8 @@ class View:
         """Larger pictures, with headings, that lie below the board."""
         return []
 
-    def chronicle(self) -> list[Entry] | None:
-        return None
+    def chronicle(self) -> list[Entry]:
+        return []
 
     def still(self) -> Picture:
         """The stage above the scores, at the size that a notebook shows."""
@@ -201,12 +204,8 @@ class View:
 
     # How to explain it
 
-    def variant(self) -> str:
-        """The name of the variant that these options make, if they make one."""
-        for name, options in self.variants.items():
-            if self.game.options == options:
-                return name
-        return ""
+    def label(self, option: str) -> str:
+        return self.labels.get(option, option.replace("_", " ").capitalize())
 
     def prompt(self) -> str:
         """What the player to move may do."""

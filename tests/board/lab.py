@@ -90,9 +90,10 @@ class Lab:
     def __init__(self, folder, url, browser):
         self.folder = folder
         self.errors, self.requests = [], []
-        context = browser.new_context(viewport={"width": 1280, "height": 900}, has_touch=True)
+        context = browser.new_context(viewport={"width": 1280, "height": 900})
         self.page = page = context.new_page()
         page.set_default_timeout(90_000)
+        self._devtools = context.new_cdp_session(page)
         page.goto(url)
         page.wait_for_function("window.jupyterapp")
         page.evaluate("jupyterapp.restored.then(() => null)")
@@ -112,9 +113,12 @@ class Lab:
 
     def run(self, code, boards=1):
         """Run code in the notebook's only cell, and return the boards that it shows."""
+        self.page.mouse.move(0, 0)
         self.command("notebook:clear-all-cell-outputs")
         source = f"from gamelib import *\n{code}"
-        self.page.evaluate(f"text => {PANEL}.model.cells.get(0).sharedModel.setSource(text)", source)
+        self.page.evaluate(
+            f"text => {PANEL}.model.cells.get(0).sharedModel.setSource(text)", source
+        )
         self.command("notebook:run-all-cells")
         shown = self.page.locator(".gl-root")
         self.page.locator(".gl-page, [data-mime-type*=stderr]").nth(boards - 1).wait_for()
@@ -123,16 +127,23 @@ class Lab:
 
     def ask(self, expression):
         """The value of an expression in the kernel, by way of JSON."""
-        reply = self.page.evaluate(
-            f"""async value => (await {PANEL}.sessionContext.session.kernel.requestExecute(
-                {{code: "import json", silent: true, user_expressions: {{value}}}}).done).content""",
-            f"json.dumps({expression})",
-        )["user_expressions"]["value"]
+        script = f"""value => {PANEL}.sessionContext.session.kernel.requestExecute(
+            {{code: "import json", silent: true, user_expressions: {{value}}}}
+        ).done.then(reply => reply.content.user_expressions.value)"""
+        reply = self.page.evaluate(script, f"json.dumps({expression})")
         assert reply["status"] == "ok", reply
         return json.loads(ast.literal_eval(reply["data"]["text/plain"]))
+
+    def tap(self, locator):
+        """A finger, on a page that otherwise has a mouse."""
+        locator.scroll_into_view_if_needed()
+        box = locator.bounding_box()
+        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        for kind, points in ("touchStart", [point]), ("touchEnd", []):
+            self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
     def set_theme(self, name):
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
         light = str(name == "Light").lower()
-        self.page.locator(f"body[data-jp-theme-light={light}]").wait_for()
+        self.page.locator(f"body[data-jp-theme-light={light}]").wait_for(state="attached")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")

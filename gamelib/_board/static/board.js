@@ -3,12 +3,14 @@
 const MOVES = new Set(["cell", "move", "roll", "rematch", "start"]);
 const PATIENCE = 4000; // milliseconds without an answer before saying so
 const DOUBLE_TAP = 350;
+const LULL = 400; // after a move, before its picture is kept
 const GONE = "This board’s kernel has gone. Run the cell again to play.";
 const SILENT = "The kernel is busy or gone. If no cell is running, run the cell again to play.";
 
 class BoardView {
   constructor(model, el) {
     this.model = model;
+    this.notebook = model.widget_manager?.context?.model; // only in JupyterLab
     this.root = el.appendChild(document.createElement("div"));
     this.root.className = "gl-root";
     this.root.innerHTML = '<div class="gl-alert" role="alert"></div><div></div><div></div>';
@@ -23,11 +25,13 @@ class BoardView {
       this.root.addEventListener(type, (event) => this[type](event));
     }
     model.on("change:_page", () => this.paint());
-    model.on("change:_sheets", () => patch(this.sheets, model.get("_sheets")));
+    // The sheets are large and lie below, so they wait until the board has been painted.
+    model.on("change:_sheets", () => setTimeout(() => patch(this.sheets, model.get("_sheets")), 50));
     model.on("msg:custom", (answer) => this.answered(answer));
-    model.on("comm_live_update", () => this.checkKernel());
+    model.on("comm_live_update", () => this.mourn());
     patch(this.sheets, model.get("_sheets"));
     this.paint();
+    requestAnimationFrame(() => this.showCurrentMove()); // by then it is on the page
   }
 
   find(selector) {
@@ -41,6 +45,7 @@ class BoardView {
     patch(this.page, this.model.get("_page"));
     this.cursor.show();
     this.showCurrentMove();
+    this.askForKeepsake();
     if (!focused) return;
     const lost = !focused.isConnected || focused.dataset.do !== purpose;
     const dialog = this.find(".gl-dialog-body");
@@ -75,7 +80,16 @@ class BoardView {
     this.asked = action;
   }
 
+  askForKeepsake() {
+    const { serial } = this.page.firstElementChild.dataset;
+    if (!this.notebook?.cells || serial === this.keptSerial) return;
+    this.keptSerial = serial;
+    clearTimeout(this.keeper);
+    this.keeper = setTimeout(() => this.dead || this.model.send({ do: "keepsake" }), LULL);
+  }
+
   answered(answer) {
+    if (answer.keepsake) return this.notebook?.cells && keep(this.notebook, answer.keepsake);
     clearTimeout(this.timer);
     this.timer = null;
     this.warn("");
@@ -83,7 +97,7 @@ class BoardView {
     if (answer.download && this.asked === "download") download(answer.download);
   }
 
-  checkKernel() {
+  mourn() {
     this.dead = true;
     this.warn(GONE);
   }
@@ -174,6 +188,7 @@ class BoardView {
 
   pointerdown(event) {
     this.device = event.pointerType === "touch" ? "touch" : "mouse";
+    this.root.classList.toggle("gl-touch", this.device === "touch");
   }
 
   pointerover({ pointerType, target }) {
@@ -188,6 +203,6 @@ class BoardView {
 export default {
   render({ model, el }) {
     const view = new BoardView(model, el);
-    return () => clearTimeout(view.timer);
+    return () => [view.timer, view.keeper].forEach(clearTimeout);
   },
 };

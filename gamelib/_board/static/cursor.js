@@ -34,6 +34,7 @@ class Cursor {
     for (const ghost of this.root.querySelectorAll("[data-ghost]")) {
       ghost.classList.toggle("gl-aimed", ghost.dataset.ghost === move);
     }
+    this.root.classList.toggle("gl-aiming", Boolean(move) && "legal" in this.aim.dataset);
     const home = this.home();
     for (const cell of this.cells()) {
       if ((cell.tabIndex === 0) !== (cell === home)) cell.tabIndex = cell === home ? 0 : -1;

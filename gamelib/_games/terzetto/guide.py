@@ -15,6 +15,12 @@ LABELS = {
     "misses": "Passes to end",
     "shared_shake": "One shake a round",
 }
+KEYS = {
+    "Enter": "shake, place or pass",
+    "B, O, …": "choose a colour by its letter",
+    "T, F": "turn the pattern; flip it",
+    "1, 2, 3": "in Trio, choose a marble",
+}
 _AIMS = {
     "standard": "Be the first to fit all 24 of your marbles onto your board.",
     "trio": "Make the most trios: three marbles of one colour, side by side in a straight line.",

@@ -7,7 +7,7 @@ from gamelib._core.notation import cell_name
 from gamelib._core.options import listing
 from gamelib._core.palette import COLOURS
 from gamelib._core.picture import Picture
-from gamelib._core.pieces import column_and_row
+from gamelib._core.pieces import column_and_row, hovering
 from gamelib._core.position import CHANCE
 from gamelib._core.shapes import Box, Circle, Group, Line, Point, Shape, Text, shorten, square
 from gamelib._core.view import Cell, Refusal, Tool, View, plural
@@ -29,8 +29,10 @@ class TerzettoView(View):
     state: TerzettoState
     variants = guide.VARIANTS
     labels = guide.LABELS
+    keys = guide.KEYS
     credit = guide.CREDIT
     chance_verb = "Shake"
+    chance_prompt = "Shake to get your pattern."
     one_cell_moves = False
 
     def actor(self) -> int | None:
@@ -98,7 +100,7 @@ class TerzettoView(View):
                 ),
             ]
         shaken = bool(state.history) and state.history[-1].startswith("shake:")
-        pattern = () if state.player == CHANCE else state.pattern or ()
+        pattern = ((state._previous or state) if state.over else state).pattern or ()
         x, y = drawing.SHAKER
         shapes += [
             Text(x, y - 70, "Shaker", 14, "muted"),
@@ -140,8 +142,8 @@ class TerzettoView(View):
             for trio in (drawing.trios(after.boards[self._seat]) if self._trio else ())
             if marbles.keys() & trio
         ]
-        pieces = [Group(drawing.marble(*centres[c], drawing.RADIUS, marbles[c])) for c in marbles]
-        return [Group(glow, opacity=0.35), Group(pieces, opacity=0.8)]
+        pieces = [hovering(*centres[c], drawing.RADIUS, marbles[c]) for c in marbles]
+        return [Group(glow, opacity=0.35), *pieces]
 
     # What a click means
 
@@ -207,8 +209,6 @@ class TerzettoView(View):
     # How to explain it
 
     def prompt(self) -> str:
-        if self.state.player == CHANCE:
-            return "Shake to get your pattern."
         if len(self._colours) < (3 if self._trio else 1):
             return "There are too few marbles left for a set, so you must pass."
         if self._held is None:

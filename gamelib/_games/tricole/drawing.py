@@ -17,6 +17,8 @@ _HEIGHT = math.sqrt(3) * RADIUS
 _MIDDLE = (4 * RADIUS + 20, 2.5 * _HEIGHT + 20)
 _SLOTS = {"B": (-22.0, 14.0), "R": (0.0, 14.0), "Y": (22.0, 14.0)}
 _ORDER = "BRYGOP"
+# Six to a group, which shares its ends and runs through the middles.
+_SHEET = sorted(TRICOLES, key=lambda name: [_ORDER.index(name[i]) for i in (0, 2, 1)])
 
 
 def centre(cell: str) -> Point:
@@ -73,7 +75,7 @@ def changed(before: TricoleState, after: TricoleState) -> list[str]:
 
 
 def ring(cell: str, paint: str) -> Shape:
-    return Polygon(regular(*centre(cell), RADIUS - 1, 6), "", paint, 8)
+    return Polygon(regular(*centre(cell), RADIUS, 6), "", paint, 6)
 
 
 def links(lines: Sequence[Sequence[str]]) -> list[Shape]:
@@ -105,45 +107,38 @@ def tricole_picture(tricole: str) -> Picture:
     return Picture(shapes, 78, 30, ", ".join(COLOURS[letter].name for letter in letters))
 
 
-def _in_order(tricoles: Sequence[str]) -> list[str]:
-    """Six to a group, which shares its ends and runs through the middles."""
-    return sorted(tricoles, key=lambda name: [_ORDER.index(name[i]) for i in (0, 2, 1)])
-
-
 @functools.lru_cache(maxsize=8)
 def sheet(scored: frozenset[str], fresh: frozenset[str]) -> Picture:
-    """A whole scoresheet. A tricole still to score is only its letters, underlined."""
+    """A whole scoresheet. A tricole still to score is pale."""
     shapes = []
-    for i, name in enumerate(_in_order(TRICOLES)):
+    for i, name in enumerate(_SHEET):
         row, column = divmod(i, 9)
         entry = _entry(name, name in scored, name in fresh)
         shapes.append(Group(entry, 3 + 52 * column, 3 + 23 * row))
-    return Picture(shapes, 470, 326, "Scored: " + (", ".join(_in_order(list(scored))) or "none"))
+    return Picture(shapes, 470, 326, "Scored: " + (", ".join(sorted(scored)) or "none"))
 
 
 @functools.cache
-def _entry(name: str, scored: bool, fresh: bool) -> list[Shape]:
-    shapes: list[Shape] = [Box(-2, -2, 52, 23, 6, "accent" if fresh else "")]
+def _entry(name: str, scored: bool, fresh: bool) -> tuple[Shape, ...]:
+    shapes: list[Shape] = [Box(-1.5, -2, 51, 23, 6, "ink")] if fresh else []
     for i, letter in enumerate(name):
         paint, x = COLOURS[letter], 1.5 + 15 * i
-        if scored:
-            shapes.append(Box(x, 1, 15, 17, 2.5, paint.fill, "paper", 0.8))
-        else:
-            shapes.append(Box(x + 2, 15, 11, 2.5, 1, paint.fill + "90"))
-        ink = paint.letter if scored else "muted"
-        shapes.append(Text(x + 7.5, 9.5 if scored else 8, letter, 11, ink, bold=scored))
-    return shapes
+        shapes += [
+            Box(x, 1, 14.4, 17, 3, paint.fill if scored else paint.fill + "22"),
+            Text(x + 7.2, 9.5, letter, 11, paint.letter if scored else "muted", bold=scored),
+        ]
+    return tuple(shapes)
 
 
 def small_sheet(scored: frozenset[str]) -> Picture:
     """The scoresheet at a glance, to fit on a player's card."""
-    shapes: list[Shape] = []
-    for i, name in enumerate(_in_order(TRICOLES)):
-        column, row = divmod(i, 6)
-        x, y = 12.2 * column, 7 * row
-        if name in scored:
-            parts = [Box(x + 3.6 * n, y, 3.6, 5.6, 0, COLOURS[c].fill) for n, c in enumerate(name)]
-            shapes.append(Group(parts))
-        else:
-            shapes.append(Box(x, y, 10.8, 5.6, 1.5, "faint"))
+    shapes = [_small_entry(i, name in scored) for i, name in enumerate(_SHEET)]
     return Picture(shapes, 256, 42, f"{len(scored)} of {len(TRICOLES)} tricoles scored")
+
+
+@functools.cache
+def _small_entry(place: int, scored: bool) -> Shape:
+    column, row = divmod(place, 6)
+    parts = [Box(3.6 * i, 0, 3.6, 5.6, 0, COLOURS[c].fill) for i, c in enumerate(_SHEET[place])]
+    blank = Box(0, 0, 10.8, 5.6, 1.5, "faint")
+    return Group(tuple(parts) if scored else (blank,), 12.2 * column, 7 * row)

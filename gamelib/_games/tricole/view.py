@@ -42,7 +42,9 @@ class TricoleView(View):
         "No passing": {"passing": False},
     }
     labels: ClassVar = {"passing": "Passing allowed"}
+    keys: ClassVar = {"B, R, Y": "choose a marker", "X": "pass"}
     credit = "Tricole was designed by Yehuda Berlinger in 2003."
+    keeps_chronicle = True
 
     @cached_property
     def _colours(self) -> list[str]:
@@ -57,9 +59,7 @@ class TricoleView(View):
         scored = scoring_lines(self.state._previous or self.state, self.state)
         return drawing.board(self.state, scored)
 
-    def case(self, seat: int) -> Picture | None:
-        if seat and self.game.scoresheet == "shared":
-            return None
+    def case(self, seat: int) -> Picture:
         return drawing.small_sheet(self.state.sheets[seat])
 
     def sheets(self) -> list[tuple[str, Picture]]:
@@ -125,8 +125,12 @@ class TricoleView(View):
         after, cell = self.outcome(move), move[2:]
         if not isinstance(after, TricoleState):
             return []
-        mixed = Group(drawing.hexagon(after, cell), *drawing.centre(cell), opacity=0.92)
-        return [mixed, *drawing.links(scoring_lines(self.state, after))]
+        mixed = Group(drawing.hexagon(after, cell), *drawing.centre(cell))
+        return [
+            drawing.ring(cell, "accent"),
+            mixed,
+            *drawing.links(scoring_lines(self.state, after)),
+        ]
 
     def prompt(self) -> str:
         if not self._colours:

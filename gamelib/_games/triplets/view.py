@@ -1,12 +1,13 @@
 """Triplets on the board. The hand is a colour."""
 
 from functools import cached_property
+from typing import ClassVar
 
 from gamelib._core.notation import cell_name
 from gamelib._core.options import listing
 from gamelib._core.palette import COLOURS
 from gamelib._core.picture import Picture
-from gamelib._core.pieces import FORMS, column_and_row, piece
+from gamelib._core.pieces import FORMS, column_and_row, hovering, piece
 from gamelib._core.shapes import Group, Shape, square
 from gamelib._core.view import Advice, Cell, Draft, Entry, Tool, View
 from gamelib._games.triplets import guide
@@ -18,17 +19,23 @@ class TripletsView(View):
     state: TripletsState
     variants = guide.VARIANTS
     labels = guide.LABELS
+    keys: ClassVar = {"B, O, …": "choose a colour by its letter"}
     credit = guide.CREDIT
     case_shows_emblem = True
+    keeps_chronicle = True
 
     @cached_property
     def _drawing(self) -> Drawing:
         return Drawing(self.state)
 
     @cached_property
+    def _moves(self) -> set[str]:
+        return set(self.state.moves())
+
+    @cached_property
     def _colours(self) -> list[str]:
         """Those that can be played now, in the order of the player's case."""
-        playable = {move[0] for move in self.state.moves() if "@" in move}
+        playable = {move[0] for move in self._moves if "@" in move}
         return [colour for colour in self._drawing.owners if colour in playable]
 
     @cached_property
@@ -87,12 +94,12 @@ class TripletsView(View):
 
     def move_at(self, cell: str) -> str:
         move = f"{self._colour}@{cell}"
-        if self.game.placement != "gravity" or self.is_legal(move):
+        if self.game.placement != "gravity" or move in self._moves:
             return move
         # A click anywhere in a column drops the piece down it.
         column, _ = column_and_row(cell)
         drops = (f"{self._colour}@{cell_name(column, row)}" for row in range(self.game.rows))
-        return next(filter(self.is_legal, drops), move)
+        return next(filter(self._moves.__contains__, drops), move)
 
     def cell_of(self, move: str) -> str | None:
         return move.partition("@")[2] or None
@@ -107,7 +114,7 @@ class TripletsView(View):
         drawing = self._drawing
         return [
             Group(drawing.glow(new_runs(self.state, after)), opacity=0.35),
-            Group(drawing.piece(*drawing.centre(move[2:]), RADIUS, move[0]), opacity=0.8),
+            hovering(*drawing.centre(move[2:]), RADIUS, move[0], drawing.owners.get(move[0], 0)),
         ]
 
     def prompt(self) -> str:

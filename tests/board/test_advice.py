@@ -1,0 +1,92 @@
+"""Hints, the overlay of ratings, and the review."""
+
+import pytest
+
+from gamelib import Terzetto, Tricole, Triplets, solve
+from gamelib._board import coach
+from tests.board.driver import Driver
+from tests.variants import TIC_TAC_TOE
+
+
+@pytest.fixture(autouse=True)
+def brisk(monkeypatch):
+    monkeypatch.setattr(coach, "RATING_SECONDS", 0.2)
+    monkeypatch.setattr(coach, "REVIEW_SECONDS", 0.05)
+
+
+def test_a_hint_finds_the_win():
+    you = Driver(TIC_TAC_TOE.start().play("B@a1", "O@a3", "B@b1", "O@b3"))
+    you.press("Hint")
+    assert you.says("guidance").startswith("Try B@c1")
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        Triplets().start(),
+        Tricole().start().play("Y@c1", "Y@c2"),
+        Terzetto(mirror=True).start().play("shake:a1,a3,b1"),
+        Terzetto(variant="trio").start().play("shake:a1,a3,b1"),
+    ],
+    ids=repr,
+)
+def test_a_hint_is_one_click_from_being_played(state):
+    you = Driver(state)
+    you.press("Hint")
+    hint = you.board.hint
+    (cell,) = you.page.having("data-hinted")
+    you.click(cell)
+    assert you.state == state.play(hint)
+    assert you.board.hint is None
+
+
+def test_the_overlay_rates_each_cell_and_follows_the_game():
+    you = Driver(TIC_TAC_TOE.start().play("B@a1", "O@b2", "B@c3"))
+    you.press("Ratings")
+    assert you.says("best").startswith("Best moves, solved")
+    # In reading order: the two free corners lose, and the four sides draw.
+    assert you.says("ratings") == "0%50%50%50%50%0%"
+    you.do("cell", "a3")
+    assert you.says("ratings").count("100%") == 1
+    you.press("Ratings")
+    assert you.says("ratings") == ""
+
+
+@pytest.mark.parametrize(
+    ("state", "colour"),
+    [
+        (Triplets().start(), "Navy"),
+        (Tricole().start(), "Yellow"),
+        (Terzetto().start().play("shake:a1,a3,b1"), "Purple"),
+    ],
+    ids=repr,
+)
+def test_the_overlay_covers_every_marked_cell_in_any_colour(state, colour):
+    you = Driver(state)
+    you.press(colour, "Ratings")
+    assert you.says("ratings").count("%") == len(you.page.having("data-legal"))
+
+
+def test_the_review_marks_the_losing_move():
+    moves = "B@a1", "O@b2", "B@c3", "O@a3", "B@c1", "O@b1", "B@c2"
+    you = Driver(TIC_TAC_TOE.start().play(*moves))
+    you.press("Review the game")
+    assert you.page.texts("entry") == ["1Player 2O@a3−50.0%"]
+    you.press("1Player 2O@a3−50.0%")
+    assert you.state.history == moves[:4]
+    you.do("cell", "a2")
+    assert you.board.review is None  # it was the review of another game
+
+
+def test_solo_splits_the_result_into_luck_and_play():
+    you = Driver(Terzetto(variant="solo"))
+    you.play_out()
+    you.press("Review the game")
+    line, review = you.board.session.line, you.board.review
+    values = [solve(state).value for state in line]
+    luck, play = review.luck_and_play()
+    assert review.exact
+    assert play == pytest.approx(sum(values[2::2]) - sum(values[1::2]))
+    assert play < 0
+    assert values[0] + luck + play == pytest.approx(len(you.state.winners))
+    assert f"Chance at the start{values[0]:.1%}" in you.says("ledger")

@@ -1,0 +1,247 @@
+"""The board in real JupyterLab, in Chromium. The tests share one server, page and kernel."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from gamelib import load
+from tests.board.lab import PANEL, open_lab
+
+pytestmark = pytest.mark.browser
+expect.set_options(timeout=60_000)
+
+FRIENDS = '["human", "human"]'
+
+
+@pytest.fixture(scope="module")
+def shared_lab(tmp_path_factory):
+    with open_lab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+@pytest.fixture
+def lab(shared_lab):
+    """Whatever a test does, the page reports no error and asks nothing of any other host."""
+    shared_lab.errors.clear()
+    yield shared_lab
+    assert shared_lab.errors == []
+    assert shared_lab.page.locator(".gl-failure").count() == 0
+    local = ("http://127.0.0.1:", "blob:", "data:")
+    assert [url for url in shared_lab.requests if not url.startswith(local)] == []
+
+
+def show(lab, game, players=FRIENDS):
+    return lab.run(f"board = play({game}, {players}); board._controller.session._pace = 0; board")
+
+
+def history(lab, name="board"):
+    return lab.ask(f"{name}.state.history")
+
+
+def cell(board, name):
+    return board.locator(f"[data-cell={name}][data-own]")
+
+
+def button(board, name):
+    return board.get_by_role("button", name=name, exact=True)
+
+
+def reaches(board, ply):
+    board.locator(f".gl-page[data-ply='{ply}']").wait_for()
+
+
+def play_out(board, make_move):
+    """Move whenever the board waits, until the game is over."""
+    while True:
+        board.locator(".gl-page:is([data-waiting], [data-over])").wait_for()
+        serial, over = board.locator(".gl-page").evaluate(
+            "page => [page.dataset.serial, 'over' in page.dataset]"
+        )
+        if over:
+            return
+        make_move()
+        board.locator(f".gl-page:not([data-serial='{serial}'])").wait_for()
+
+
+@pytest.mark.parametrize(
+    ("game", "ending"),
+    [
+        ("Triplets()", "The board is full."),
+        ("Terzetto()", ("placed every marble.", "for 2 turns in a row.")),
+        ("Tricole(passing=False)", "Every hex is full."),
+    ],
+)
+def test_a_whole_game_by_mouse(lab, game, ending):
+    board = show(lab, game, '["human", "random"]')
+    play_out(board, board.locator("[data-legal], [data-primary]").first.click)
+    assert lab.ask("board.state.over")
+    assert board.locator(".gl-guidance").inner_text().endswith(ending)
+    assert board.locator(".gl-score").all_inner_texts() == lab.ask(
+        "[*map(str, board.state.scores)]"
+    )
+
+
+def test_a_whole_game_by_keyboard(lab):
+    board = show(lab, "Terzetto()")
+    keys = lab.page.keyboard
+    board.get_by_role("button", name="Full screen").focus()
+    keys.press("Tab")
+
+    def make_move():
+        if not board.locator("[data-primary]").count():
+            goal = board.locator("[data-legal]").last.get_attribute("data-cell")
+            here = lab.page.evaluate("document.activeElement.dataset.cell")
+            for axis, (back, forth) in enumerate([("Left", "Right"), ("Down", "Up")]):
+                steps = ord(goal[axis]) - ord(here[axis])
+                for _ in range(abs(steps)):
+                    keys.press("Arrow" + (forth if steps > 0 else back))
+            expect(board.locator(".gl-aimed")).to_be_visible()
+        keys.press("Enter")
+
+    play_out(board, make_move)
+    assert lab.ask("board.state.over")
+
+
+def test_letters_reach_the_board_and_not_the_notebook(lab):
+    board = show(lab, "Tricole()")
+    cell(board, "a1").focus()
+    keys = lab.page.keyboard
+    for key in "b", "r", "ArrowRight", "ArrowRight", "ArrowLeft", "Enter":  # b would add a cell
+        keys.press(key)
+    reaches(board, 1)
+    keys.press("x")  # and x would cut this one
+    reaches(board, 2)
+    assert history(lab) == ["R@b2", "pass"]
+    keys.press("u")
+    reaches(board, 1)
+    assert lab.page.evaluate(f"{PANEL}.model.cells.length") == 1
+
+
+def test_hovering_previews_a_move_and_its_points(lab):
+    board = show(lab, 'Tricole().start().play("B@c1", "B@c2")')
+    expect(board.locator(".gl-ghost:visible")).to_have_count(0)
+    cell(board, "c3").hover()
+    expect(board.locator(".gl-ghost:visible")).to_contain_text("+1")
+    cell(board, "c2").click()
+    expect(board.locator(".gl-refusal")).to_have_text("c2 already has a blue marker.")
+
+
+def test_a_whole_game_by_touch(lab):
+    board = show(lab, 'Terzetto(variant="solo")', '["human"]')
+
+    def make_move():
+        target = board.locator("[data-legal], [data-primary]").first
+        lab.page.wait_for_timeout(400)  # any sooner on the same spot would be a double tap
+        if target.get_attribute("data-cell"):
+            before = history(lab)
+            lab.tap(target)
+            expect(board.locator(".gl-aimed")).to_be_visible()
+            assert history(lab) == before
+        lab.tap(target)
+
+    play_out(board, make_move)
+    expect(board.locator(".gl-totals")).to_contain_text("Record")
+
+
+def test_double_and_rapid_clicks_play_once(lab):
+    board = show(lab, 'Triplets(placement="gravity")')
+    cell(board, "a8").dblclick(delay=150)  # slow enough for a repaint between the two
+    reaches(board, 1)
+    cell(board, "b8").evaluate(
+        "cell => [1, 2, 3].map(() => cell.dispatchEvent(new MouseEvent('click', {bubbles: true})))"
+    )
+    button(board, "Rules").click()
+    expect(board.get_by_role("dialog")).to_be_visible()  # so every click has been answered
+    assert history(lab) == ["B@a1", "R@b1"]
+
+
+def test_undo_while_a_bot_thinks(lab):
+    board = lab.run(
+        "import threading\n"
+        "asked, gate = threading.Event(), threading.Event()\n"
+        "def slow(state, rng): asked.set(); gate.wait(60); return 'Y@a1'\n"
+        "board = play(Tricole(), ['human', slow]); board"
+    )
+    cell(board, "c3").click()
+    expect(board.locator(".gl-headline")).to_have_text("slow is thinking")
+    assert lab.ask("asked.wait(60)")
+    button(board, "Undo").click()
+    reaches(board, 0)
+    lab.ask("[gate.set(), board._controller.jobs.wait()]")
+    assert history(lab) == []
+    expect(board.locator(".gl-move")).to_have_text(["B@c3"])
+
+
+def test_two_boards_leave_each_other_alone(lab):
+    code = f"one, two = play(Tricole(), {FRIENDS}), play(Tricole(), {FRIENDS}); display(one, two)"
+    one, two = lab.run(code, boards=2)
+    button(two, "Red").click()
+    cell(one, "a1").click()
+    cell(two, "e1").click()
+    reaches(one, 1)
+    reaches(two, 1)
+    assert (history(lab, "one"), history(lab, "two")) == (["B@a1"], ["R@e1"])
+
+
+def test_set_up_save_and_open(lab, tmp_path):
+    board = show(lab, "Triplets()")
+    name = "<img src=x onerror=f()>"
+    button(board, "New game").click()
+    button(board, "Use gravity").click()
+    expect(board.get_by_label("Placement")).to_have_value("gravity")
+    board.get_by_label("Name of player 1").fill(name)
+    button(board, "Start").click()
+    expect(board.locator(".gl-headline")).to_have_text(f"{name}, your turn")
+    cell(board, "c8").click()
+    button(board, "Save, open").click()
+    with lab.page.expect_download() as download:
+        button(board, "Download").click()
+    assert load(download.value.path()).history == ("B@c1",)
+
+    typed = tmp_path / "typed.txt"
+    typed.write_text("game: tricole\nnames: Zoë, Bo\n1. b@c1", encoding="utf-16")
+    board.locator("[type=file]").set_input_files(typed)
+    expect(board.locator(".gl-headline")).to_have_text("Bo, your turn")
+    expect(board.locator(".gl-event")).to_have_text("Zoë added blue to c1.")
+
+
+def test_the_board_follows_the_theme(lab):
+    board = show(lab, "Tricole()")
+    expect(board).to_have_css("background-color", "rgb(255, 255, 255)")
+    lab.set_theme("Dark")
+    expect(board).to_have_css("background-color", "rgb(28, 31, 36)")
+
+
+def test_after_a_kernel_restart(lab):
+    board = show(lab, "Tricole()")
+    cell(board, "c3").click()
+    reaches(board, 1)
+    picture = lab.ask(
+        "__import__('base64').b64encode(board._controller.picture()._encode('.svg')).decode()"
+    )
+    expect(lab.page.locator(".gl-keepsake img")).to_have_attribute(
+        "src", f"data:image/svg+xml;base64,{picture}"
+    )
+    expect(lab.page.locator(".gl-keepsake")).to_be_hidden()
+    lab.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+    expect(board.get_by_role("alert")).to_contain_text("Run the cell again")
+
+    # Saved and reopened, the notebook shows the position as it was left.
+    path = lab.page.evaluate(f"{PANEL}.context.save().then(() => {PANEL}.context.path)")
+    shown, _ = json.loads((lab.folder / path).read_text())["cells"][0]["outputs"]
+    assert "image/png" in shown["data"]  # for viewers that run nothing
+    lab.page.evaluate(f"{PANEL}.dispose()")
+    lab.command("docmanager:open", path=path)
+    expect(lab.page.locator(".gl-keepsake img")).to_be_visible()
+    missing = lab.page.get_by_text("model not found")
+    expect(missing).to_be_attached()
+    expect(missing).to_be_hidden()
+    # JupyterLab's own complaints about a kernel that has gone.
+    expected = ("widget model not found", "debugger state", "Canceled future")
+    lab.errors[:] = [error for error in lab.errors if not any(text in error for text in expected)]
+
+    lab.wait_for_kernel()
+    board = show(lab, "Tricole()")
+    cell(board, "a1").click()
+    reaches(board, 1)

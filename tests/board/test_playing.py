@@ -1,0 +1,225 @@
+"""Playing each game through the board's controls."""
+
+import pytest
+
+from gamelib import CHANCE, Game, Terzetto, Tricole, Triplets
+from tests.board.driver import Driver
+from tests.variants import CONNECT_FOUR, TIC_TAC_TOE, VARIANTS
+
+ELL = "shake:a1,a2,b1"
+HOOK = "shake:a1,a3,b1"  # differs from its mirror image
+
+
+@pytest.mark.parametrize("game", VARIANTS, ids=repr)
+def test_every_variant_plays_to_an_explained_end(game):
+    state = game.start()
+    while getattr(game, "columns", 0) > 8 and len(state.history) < 250:
+        state = state.play(state.moves()[0])  # the largest board is slow to click through
+    you = Driver(state)
+    you.play_out()
+    assert you.says("guidance") not in ("", "The game is over.")
+    assert you.page.texts("score") == [str(score) for score in you.state.scores]
+    assert you.page.texts("flag").count("winner") == len(you.state.winners)
+    you.press("Rules")
+    assert "The end" in you.says("rules")
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        Triplets().start().play("B@a1", "R@b1"),
+        Triplets(placement="gravity").start().play("B@a1"),
+        Tricole(passing=False).start().play("B@c3", "R@c3"),
+        Terzetto().start().play(HOOK),
+        Terzetto(mirror=True).start().play(HOOK),
+    ],
+    ids=repr,
+)
+def test_the_marked_cells_offer_exactly_the_legal_moves(state):
+    you, offered, seen = Driver(state), set(), set()
+    hands = [None]
+    for hand in hands:  # every hand that the tools can reach
+        you.board._hands[state.player] = hand
+        offered |= {cell["data-move"] for cell in you.page.having("data-legal")}
+        fresh = {tool.hand for tool in you.board.view().tools()} - seen
+        seen |= fresh
+        hands += fresh
+    assert offered == set(state.moves())
+
+
+@pytest.mark.parametrize(
+    ("state", "cell", "reason"),
+    [
+        (Triplets().start(), "a2", "Row 1 must be filled first."),
+        (Tricole().start().play("B@c3"), "c3", "c3 already has a blue marker."),
+        (Terzetto().start(), "c3 0", "Shake first."),
+        (Terzetto().start().play(ELL), "c3 1", "That is Player 2’s board."),
+        (
+            Terzetto().start().play(ELL),
+            "e5 0",
+            "The pattern would hang over the edge of the board there.",
+        ),
+        (Tricole().start().play("pass", "pass"), "c3", "The game is over."),
+    ],
+)
+def test_a_refused_click_says_why(state, cell, reason):
+    you = Driver(state)
+    you.do("cell", cell)
+    assert (you.says("refusal"), you.state) == (reason, state)
+
+
+def test_a_win_is_announced_and_chronicled():
+    you = Driver(TIC_TAC_TOE)
+    for cell in "a1", "a2", "b2", "a3":
+        you.do("cell", cell)
+    assert "c3, empty. Play B@c3 for +1" in you.page.buttons()
+    you.do("cell", "c3")
+    assert you.says("event") == "Player 1 placed blue on c3 for 1 point."
+    assert you.says("headline") == "Player 1 wins, 1–0"
+    you.press("Chronicle")
+    assert you.page.texts("entry") == ["5Player 1a1–c3B"]
+
+
+def test_a_piece_falls_from_anywhere_in_its_column():
+    you = Driver(CONNECT_FOUR)
+    for cell in "d6", "d1":
+        you.do("cell", cell)
+    assert you.state.history == ("B@d1", "O@d2")
+
+
+def test_the_case_shows_the_starting_order():
+    you = Driver(Triplets(players=3).start().play("O@a1", "W@b1", "R@c1", "B@d1", "N@e1", "G@f1"))
+    assert you.says("guidance").startswith("The starting rule asks for orange")
+    assert you.page.texts("case")[0] == "O×7nextB×72nd"
+    assert "covered" in you.says("stage")
+
+
+def test_team_totals_add_up():
+    you = Driver(Triplets(players=4, teams=True, colours=1, columns=5, rows=5, line=2))
+    you.play_out()
+    a, b, c, d = you.state.scores
+    assert min(a, b, c, d) > 0
+    assert you.says("totals") == f"Team 1 {a + c}Team 2 {b + d}"
+
+
+def test_trio_takes_a_click_for_each_colour():
+    you = Driver(Terzetto(variant="trio").start().play(ELL))
+    you.press("Red", "Blue", "Green")
+    you.do("cell", "b2 0")
+    assert you.state.history[-1] == "R@b2,B@b3,G@c2"
+
+
+def test_choosing_a_colour_already_in_hand_swaps_two_marbles():
+    you = Driver(Terzetto(variant="trio").start().play(ELL))
+    you.press("White")  # the hand was blue, orange, white
+    you.do("cell", "b2 0")
+    assert you.state.history[-1] == "W@b2,O@b3,B@c2"
+
+
+def test_the_board_says_when_nothing_fits():
+    state = Terzetto(variant="solo").start()
+    while state.moves() != ["pass"]:
+        state = state.play("shake:a1,b2,c3" if state.player == CHANCE else state.moves()[0])
+    you = Driver(state)
+    assert you.says("guidance").startswith("Nothing fits")
+    you.press("Pass")
+    assert you.says("guidance") == "The last pattern did not fit."
+
+
+def test_scoresheets_fill_in():
+    you = Driver(Tricole().start().play("B@c1", "B@c2"))
+    you.do("cell", "c3")
+    labels = [element["aria-label"] for element in you.page.having("aria-label")]
+    assert labels[-2:] == ["Scored: BBB", "Scored: none"]
+    assert you.page.texts("sheet")[0].startswith("Player 1: 1 of 126")
+
+
+class Pie(Triplets):
+    """The second player may swap sides, and c1 is blocked."""
+
+    named_moves = ("swap",)
+    memory = {"turns": 0}  # noqa: RUF012
+
+    def set_up(self, position):
+        self.block(position, self.cell("c1"))
+
+    def list_moves(self, position, moves):
+        super().list_moves(position, moves)
+        if position.turns == 1:
+            moves.add(self.move("swap"))
+
+    def apply(self, position, move):
+        position.turns += 1
+        if move == self.move("swap"):
+            self.swap_sides(position)
+        super().apply(position, move)
+
+
+def test_a_house_rule_gets_its_button_its_block_and_its_swap():
+    you = Driver(Pie())
+    assert "c1, blocked" in you.page.buttons()
+    assert "Swap" not in you.page.buttons()
+    you.do("cell", "a1")
+    you.press("Swap")
+    assert "a1, blue, Player 2" in you.page.buttons()
+    you.do("cell", "b1")
+    assert you.state.history == ("B@a1", "swap", "R@b1")
+    you.press("Rules")
+    assert "The second player may swap sides" in you.says("rules")
+
+
+class Again(Tricole):
+    def apply(self, position, move):
+        seat, before = position.player, position.scores[position.player]
+        super().apply(position, move)
+        if position.scores[seat] > before:
+            self.give_turn(position, seat)
+
+
+def test_a_seat_may_move_twice_running():
+    you = Driver(Again().start().play("B@c1", "B@c2", "B@c3"))
+    assert you.says("headline") == "Player 1, your turn"
+    you.do("cell", "a1")
+    assert you.page.texts("rounds") == ["1B@c1B@c22B@c3+13B@a1"]
+
+
+class Loaded(Terzetto):
+    def weight(self, position, move):
+        return 1.0 if self.covers(move, self.cell("b2")) else 0.0
+
+
+def test_a_loaded_shaker_is_obeyed():
+    you = Driver(Loaded())
+    you.play_out()
+    assert all("b2" in move for move in you.state.history if move.startswith("shake"))
+
+
+class Race(Game):
+    """Walk one step, or gamble on a coin for three. The first to five wins."""
+
+    named_moves = ("walk", "gamble", "heads", "tails")
+    memory = {"runner": 0}  # noqa: RUF012
+
+    def list_moves(self, position, moves):
+        moves.add(self.move("heads" if position.player == CHANCE else "walk"))
+        moves.add(self.move("tails" if position.player == CHANCE else "gamble"))
+
+    def apply(self, position, move):
+        if move == self.move("gamble"):
+            position.player = CHANCE
+            return
+        position.scores[position.runner] += (move == self.move("walk")) + 3 * (
+            move == self.move("heads")
+        )
+        position.over = position.scores[position.runner] >= 5
+        position.player = position.runner = 1 - position.runner
+
+
+def test_a_fourth_game_needs_no_view():
+    you = Driver(Race())
+    you.press("Gamble", "Roll")
+    assert you.state.history in {("gamble", "heads"), ("gamble", "tails")}
+    you.play_out()
+    assert " wins, " in you.says("headline")
+    you.press("New game", "Start")
+    assert you.state == Race().start()
