@@ -17,17 +17,20 @@ def _compile() -> None:
     if importlib.util.find_spec("numba") is None:
         print("numba is not installed, so there is nothing to compile: the games run interpreted.")
         return
+    from numpy.random import default_rng
+
     for name, rules in BUILT_IN.items():
+        print(f"Preparing {name}", flush=True)
         game = rules()
         for bots in ("greedy", "random"):
             results = gamelib.simulate(game, bots, games=2, seed=0)
         gamelib.move_table(results)
-        history = gamelib.replay(results, 0).history
-        last_turn = game.start().play(*history[:-1])
-        gamelib.simulate(last_turn, "hard", games=1, seed=0)
-        with contextlib.suppress(ValueError):  # the solver refuses two players with chance
-            gamelib.solve(last_turn)
-        print(f"{name} is ready.", flush=True)
+        *opening, _ = gamelib.replay(results, 0).history
+        last_turn = game.start().play(*opening)
+        for level in ("greedy", "easy"):  # the levels share one search
+            gamelib.bot(level)(last_turn, default_rng(0))
+        with contextlib.suppress(ValueError, TimeoutError):  # it refuses a duel with chance
+            gamelib.solve(last_turn, seconds=1)
 
 
 def _shipped_notebooks() -> dict[Path, bytes]:
