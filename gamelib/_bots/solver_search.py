@@ -186,7 +186,9 @@ def _remember(
     key, check = frames[frame + _KEY], frames[frame + _CHECK]
     chosen = first = _first_entry(table, key)
     for entry in range(first, first + 2 * PROBES, 2):
-        if table[entry + 1] == 0 or (table[entry] == key and table[entry + 1] >> _CHECK_AT == check):
+        if table[entry + 1] == 0 or (
+            table[entry] == key and table[entry + 1] >> _CHECK_AT == check
+        ):
             chosen = entry
             break
         if table[entry + 1] >> _WORK_AT & 63 < table[chosen + 1] >> _WORK_AT & 63:
