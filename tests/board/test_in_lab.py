@@ -85,8 +85,12 @@ def test_a_whole_game_by_mouse(lab, game, ending):
 def test_a_whole_game_by_keyboard(lab):
     board = show(lab, "Terzetto()")
     keys = lab.page.keyboard
-    board.get_by_role("button", name="Full screen").focus()
-    keys.press("Tab")
+    lab.command("notebook:enter-edit-mode")
+    keys.press("Escape")
+    for _ in range(30):  # from the cell's code to the board
+        if not board.locator("[data-cell]:focus").count():
+            keys.press("Tab")
+    expect(board.locator("[data-cell]:focus")).to_have_count(1)
 
     def make_move():
         if not board.locator("[data-primary]").count():
@@ -214,6 +218,7 @@ def test_the_board_follows_the_theme(lab):
 
 
 def test_after_a_kernel_restart(lab):
+    """This one comes last, since it leaves no kernel."""
     board = show(lab, "Tricole()")
     cell(board, "c3").click()
     reaches(board, 1)
@@ -245,3 +250,5 @@ def test_after_a_kernel_restart(lab):
     board = show(lab, "Tricole()")
     cell(board, "a1").click()
     reaches(board, 1)
+    lab.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+    expect(board.get_by_role("alert")).to_contain_text("Run the cell again")

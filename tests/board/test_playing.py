@@ -90,7 +90,7 @@ def test_a_piece_falls_from_anywhere_in_its_column():
 def test_the_case_shows_the_starting_order():
     you = Driver(Triplets(players=3).start().play("O@a1", "W@b1", "R@c1", "B@d1", "N@e1", "G@f1"))
     assert you.says("guidance").startswith("The starting rule asks for orange")
-    assert you.page.texts("case")[0] == "O×7nextB×72nd"
+    assert you.page.texts("case")[0] == "O×7nowB×72nd"
     assert "covered" in you.says("stage")
 
 
@@ -138,7 +138,7 @@ class Pie(Triplets):
     """The second player may swap sides, and c1 is blocked."""
 
     named_moves = ("swap",)
-    memory = {"turns": 0}  # noqa: RUF012
+    memory = {"turns": 0}
 
     def set_up(self, position):
         self.block(position, self.cell("c1"))
@@ -198,7 +198,7 @@ class Race(Game):
     """Walk one step, or gamble on a coin for three. The first to five wins."""
 
     named_moves = ("walk", "gamble", "heads", "tails")
-    memory = {"runner": 0}  # noqa: RUF012
+    memory = {"runner": 0}
 
     def list_moves(self, position, moves):
         moves.add(self.move("heads" if position.player == CHANCE else "walk"))

@@ -10,7 +10,8 @@ const SILENT = "The kernel is busy or gone. If no cell is running, run the cell 
 class BoardView {
   constructor(model, el) {
     this.model = model;
-    this.notebook = model.widget_manager?.context?.model; // only in JupyterLab
+    this.lab = model.widget_manager?.context; // only in JupyterLab
+    this.notebook = this.lab?.model;
     this.root = el.appendChild(document.createElement("div"));
     this.root.className = "gl-root";
     this.root.innerHTML = '<div class="gl-alert" role="alert"></div><div></div><div></div>';
@@ -28,10 +29,16 @@ class BoardView {
     // The sheets are large and lie below, so they wait until the board has been painted.
     model.on("change:_sheets", () => setTimeout(() => patch(this.sheets, model.get("_sheets")), 50));
     model.on("msg:custom", (answer) => this.answered(answer));
-    model.on("comm_live_update", () => this.mourn());
+    model.on("comm_live_update", () => this.mourn()); // a restart
+    this.lab?.sessionContext?.kernelChanged.connect(this.mourn, this); // a shutdown
     patch(this.sheets, model.get("_sheets"));
     this.paint();
     requestAnimationFrame(() => this.showCurrentMove()); // by then it is on the page
+  }
+
+  close() {
+    [this.timer, this.keeper].forEach(clearTimeout);
+    this.lab?.sessionContext?.kernelChanged.disconnect(this.mourn, this);
   }
 
   find(selector) {
@@ -76,8 +83,16 @@ class BoardView {
   send(action, value) {
     const serial = Number(this.page.firstElementChild.dataset.serial);
     this.timer ??= setTimeout(() => this.warn(SILENT), PATIENCE);
-    this.model.send({ do: action, value, serial });
+    this.post({ do: action, value, serial });
     this.asked = action;
+  }
+
+  post(message) {
+    try {
+      if (!this.dead) this.model.send(message);
+    } catch {
+      this.mourn(); // the channel to the kernel has closed
+    }
   }
 
   askForKeepsake() {
@@ -85,7 +100,7 @@ class BoardView {
     if (!this.notebook?.cells || serial === this.keptSerial) return;
     this.keptSerial = serial;
     clearTimeout(this.keeper);
-    this.keeper = setTimeout(() => this.dead || this.model.send({ do: "keepsake" }), LULL);
+    this.keeper = setTimeout(() => this.post({ do: "keepsake" }), LULL);
   }
 
   answered(answer) {
@@ -203,6 +218,6 @@ class BoardView {
 export default {
   render({ model, el }) {
     const view = new BoardView(model, el);
-    return () => [view.timer, view.keeper].forEach(clearTimeout);
+    return () => view.close();
   },
 };

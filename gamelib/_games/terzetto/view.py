@@ -137,13 +137,15 @@ class TerzettoView(View):
         centres = {cell: drawing.centre(self._seat, cell) for cell in marbles}
         if not isinstance(after, TerzettoState):
             return [Circle(*at, drawing.RADIUS + 1, "", "alarm", 3) for at in centres.values()]
-        glow = [
-            Line([drawing.centre(self._seat, cell) for cell in trio], "glow", 50)
-            for trio in (drawing.trios(after.boards[self._seat]) if self._trio else ())
-            if marbles.keys() & trio
-        ]
-        pieces = [hovering(*centres[c], drawing.RADIUS, marbles[c]) for c in marbles]
-        return [Group(glow, opacity=0.35), *pieces]
+        board, shapes = after.boards[self._seat], list[Shape]()
+        for trio in drawing.trios(board) if self._trio else ():
+            if marbles.keys() & trio:
+                line = [drawing.centre(self._seat, cell) for cell in trio]
+                shapes.append(Group([Line(line, "glow", 50)], opacity=0.6))
+                shapes += [
+                    Group(drawing.marble(*at, drawing.RADIUS, board[trio[0]])) for at in line
+                ]
+        return shapes + [hovering(*centres[c], drawing.RADIUS, marbles[c]) for c in marbles]
 
     # What a click means
 
@@ -216,7 +218,7 @@ class TerzettoView(View):
         if not self._fits(self._held):
             return "The pattern has no room this way round. Turn it."
         if self._trio:
-            return "Click colours in your well to change the ringed marble. Then place the set."
+            return "Choose from your well to change the ringed marble in your hand, then place."
         return "Place the pattern on a marked hole. Turn it first, or change colour, if you like."
 
     def describe(self, move: str) -> str:

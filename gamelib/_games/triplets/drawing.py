@@ -97,7 +97,7 @@ class Drawing:
         for i, colour in enumerate(colours):
             x, left = 64 * i, supply.get(colour, 0)
             place = ("1st", "2nd", "3rd", "4th")[i] if colour in order else ""
-            place = "next" if colour == due else place
+            place = "now" if colour == due else place
             shapes += [
                 Box(x + 1, 1, 60, 34, 8, "", "accent" if colour == due else "", 1.6),
                 Group(self.piece(x + 17, 17.5, 11.5, colour), opacity=1 if left else 0.3),

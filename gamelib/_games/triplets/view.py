@@ -111,9 +111,11 @@ class TripletsView(View):
         after = self.outcome(move)
         if not isinstance(after, TripletsState):
             return []
-        drawing = self._drawing
+        drawing, runs = self._drawing, new_runs(self.state, after)
         return [
-            Group(drawing.glow(new_runs(self.state, after)), opacity=0.35),
+            Group(drawing.glow(runs), opacity=0.6),
+            # The glow lies over the board, so the pieces within it are drawn again.
+            *(Group(drawing.piece(*drawing.centre(c), RADIUS, k)) for k, run in runs for c in run),
             hovering(*drawing.centre(move[2:]), RADIUS, move[0], drawing.owners.get(move[0], 0)),
         ]
 
