@@ -40,7 +40,9 @@ class Casual(Level):
     """Like a person, it notices only some of its moves. It still sees a win or a loss in one."""
 
     simulations: int = 1
-    notices: int = 1
+    #: It notices this share of its moves, up to `most` of them.
+    share: float = 1.0
+    most: int = 1
 
     def _choose(self, state: State, rng: np.random.Generator) -> str:
         glance = Search(state, seed_from(rng), 1).run()
@@ -52,7 +54,8 @@ class Casual(Level):
 
     def _noticed(self, state: State, rng: np.random.Generator) -> list[str]:
         game, moves = state.game, state._on_offer()
-        drawn = rng.choice(moves._size(), min(self.notices, moves._size()), replace=False)
+        count = min(math.ceil(self.share * moves._size()), self.most)
+        drawn = rng.choice(moves._size(), count, replace=False)
         codes = (nth_move(game, moves, n) for n in drawn.tolist())
         return [game._speller.name(move) for move in codes if game.allows(state._position, move)]
 
@@ -65,17 +68,23 @@ class Expert(Level):
         game, seed = state.game, seed_from(rng)
         nodes = SOLVER_NODES if self.seconds == math.inf else SOLVER_NODES // _HURRIED_SHARE
         solution = solve_within(state, nodes)
-        if solution is not None and game._has_exact_values() and solution.value:
+        simulations = SEARCH_WORK // game._work
+        if solution is None:
+            shortlist = game._shortlist(state)
+        elif not game._has_exact_values():  # the result is settled, so only points are at stake
+            shortlist, simulations = solution.best_moves[:MOST_SINGLES], simulations // 10
+        elif solution.value:
             return solution.best_moves[seed % len(solution.best_moves)]
-        shortlist = solution.best_moves if solution else game._shortlist(state)
+        else:  # no move can win, so play for points
+            shortlist, simulations = (), simulations // 10
         if len(shortlist) == 1:
             return shortlist[0]
-        search = Search(state, seed, SEARCH_WORK // game._work, shortlist[:MOST_SINGLES])
+        search = Search(state, seed, simulations, shortlist)
         return search.run(self.seconds, until_obvious=True).best().move
 
 
 LEVELS = (
-    Casual("easy", simulations=8, notices=4),
-    Casual("medium", simulations=500, notices=64),
+    Casual("easy", simulations=8, share=0.3, most=5),
+    Casual("medium", simulations=300, share=0.8, most=100),
     Expert("hard"),
 )

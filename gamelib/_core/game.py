@@ -259,15 +259,12 @@ class Game:
     _ways_are_alike = False
     #: How many moves a playout weighs up each turn. One is plain random play.
     _tries = 1
+    #: After this many moves, a playout notes the points and plays on at random.
+    _horizon = 1 << 30
+    #: The difference in points that makes one move clearly more appealing than another.
+    _grain = 0.3
     #: The cost of one simulation, in random moves. The hard level sizes its search by it.
     _work = 100
-    _horizon = 1 << 30
-    _grain = 0.3
-    _even = 0.2
-    _blend = 0.4
-    _spread = 3.0
-    _curiosity = 1.5
-    _ripe = 8
 
     def _suggest(self, position: Position, place: int, palette: int) -> int:
         """A good move among those that fill a place on offer from `palette`."""

@@ -27,6 +27,8 @@ from gamelib._core.streams import Stream, below, fraction
 
 #: Beside a game's suggestions, a node gets a sample of about this many other moves.
 _SAMPLE = 32
+#: The share of the priors that is spread without regard to merit.
+_EVENLY = 0.2
 
 
 def merit(game: Game, after: Position, seat: int) -> float:
@@ -118,7 +120,7 @@ def set_priors(game: Game, nodes: Nodes, node: Node, rng: Stream) -> None:
     for n in range(node.first, last):
         child = nodes[n]
         share = (
-            game._even * child.reward / weights + (1 - game._even) * child.reply_reward / appeals
+            _EVENLY * child.reward / weights + (1 - _EVENLY) * child.reply_reward / appeals
         )
         child.prior = int(WHOLE * share * (1 + fraction(rng) / 100))  # ties fall at random
         child.reward = child.reply_reward = 0.0

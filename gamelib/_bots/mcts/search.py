@@ -54,7 +54,7 @@ class Search:
         if seconds < math.inf:
             self._grow(0)
         now, done = time.perf_counter(), 0
-        deadline, chunk = now + seconds, 32 if self._engine.compiled else 1
+        deadline, chunk = now + seconds, 256 if self._engine.compiled else 1
         while not done or (done < self._simulations and now < deadline):
             check_stop()
             self._grow(min(chunk, self._simulations - done))

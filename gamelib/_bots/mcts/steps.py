@@ -24,6 +24,12 @@ from gamelib._core.playout import LONGEST_GAME, Buffer
 from gamelib._core.position import CHANCE, Position, copy_of
 from gamelib._core.streams import Stream, draw, restart
 
+#: How far a little-tried move is preferred to one that has done well.
+_CURIOSITY = 1.2
+#: The share of a reward that comes from points, and the gain that earns three quarters of it.
+_BY_POINTS, _CLEAR_LEAD = 0.55, 3.0
+#: A leaf waits one more visit for its children for every so many moves that it has as siblings.
+_MOVES_A_VISIT = 4
 #: More than any reward and curiosity together, so that a proof outweighs them.
 _CERTAINTY = 1e6
 
@@ -61,7 +67,7 @@ def grow(
             if not nodes[leaf].count:
                 break
         if not _was_blunder(nodes, leaf):
-            play_out(game, position, moves, luck, rng)
+            play_out(game, position, moves, rewards, luck, rng)
             back_up(game, start, position, nodes, leaf, rewards, results)
     return used
 
@@ -123,20 +129,38 @@ def expand(
     return count
 
 
-def play_out(game: Game, position: Position, moves: MoveList, luck: Stream, rng: Stream) -> None:
-    """Play quickly to the end. A game that sticks or never ends is judged as it stands."""
-    for _ in range(LONGEST_GAME):
+def play_out(
+    game: Game, position: Position, moves: MoveList, leads: Buffer, luck: Stream, rng: Stream
+) -> None:
+    """Play to the end: with some care up to the game's horizon, and at random beyond it.
+
+    `leads` gets each side's lead at the horizon, or at the end if that comes first. It is an
+    average over one round, so that having just scored does not look like being ahead.
+    """
+    for side in range(game._sides):
+        leads[side] = 0.0
+    uncounted = game.seats
+    for ply in range(LONGEST_GAME):
         if not _in_play(game, position):
-            return
+            break
+        if uncounted and ply >= game._horizon:
+            _add_leads(game, position, leads, 1)
+            uncounted -= 1
         find_moves(game, position, moves)
         if position.player == CHANCE:
             restart(rng, draw(luck), 0)
         move = random_move(game, position, moves, rng)
-        if move == NO_MOVE:
-            return
-        if game._tries > 1 and position.player != CHANCE and moves._size() > 1:
+        if move == NO_MOVE:  # a game that sticks, or never ends, is judged as it stands
+            break
+        if game._tries > 1 and uncounted and position.player != CHANCE and moves._size() > 1:
             move = better_move(game, position, moves, move, rng)
         game.apply(position, move)
+    _add_leads(game, position, leads, uncounted)
+
+
+def _add_leads(game: Game, position: Position, leads: Buffer, turns: int) -> None:
+    for side in range(game._sides):
+        leads[side] += lead(game, position, side) * turns / game.seats
 
 
 def back_up(
@@ -148,13 +172,15 @@ def back_up(
     rewards: Buffer,
     results: Buffer,
 ) -> None:
-    """Credit each move on the path with the reward of the side that made it."""
+    """Turn the leads in `rewards` into rewards, and credit each move on the path with its side's."""
     winners = game._winners(end)
     for side in range(game._sides):
         # Points count as well as the result, so that a game that is decided is still played well.
-        gained = lead(game, end, side) - lead(game, start, side)
-        margin = 0.5 + 0.5 * gained / (abs(gained) + game._spread)
-        rewards[side] = game._blend * margin + (1 - game._blend) * result_for(game, winners, side)
+        gained = rewards[side] - lead(game, start, side)
+        if side == start.player:
+            gained -= game._letdown(end)
+        margin = 0.5 + 0.5 * gained / (abs(gained) + _CLEAR_LEAD)
+        rewards[side] = _BY_POINTS * margin + (1 - _BY_POINTS) * result_for(game, winners, side)
     while index != ROOT:
         node = nodes[index]
         node.visits += 1
@@ -170,7 +196,7 @@ def back_up(
 def _most_urgent(game: Game, nodes: Nodes, node: Node, is_root: bool) -> int:
     """The child with the best average reward plus a bonus for being little tried (PUCT)."""
     usual = (node.reply_reward + 0.5) / (node.visits + 1)
-    curiosity = game._curiosity / WHOLE * math.sqrt(node.visits + 1)
+    curiosity = _CURIOSITY / WHOLE * math.sqrt(node.visits + 1)
     # The root goes on rating its other moves after one is proved to win.
     most = 0 if is_root and node.visits else 1
     untried = node.first + node.tried
@@ -214,7 +240,7 @@ def _in_play(game: Game, position: Position) -> bool:
 
 def _is_ripe(game: Game, position: Position, nodes: Nodes, leaf: Node) -> bool:
     """Where moves are many, a leaf earns its children by visits. The root's get theirs at once."""
-    earned: bool = leaf.parent == ROOT or leaf.visits > nodes[leaf.parent].count // game._ripe
+    earned: bool = leaf.parent == ROOT or leaf.visits > nodes[leaf.parent].count // _MOVES_A_VISIT
     return earned and _in_play(game, position)
 
 

@@ -154,7 +154,7 @@ class Terzetto(BoardGame):
         self._view_counts = geometry.MIRROR_COUNTS if self.mirror else geometry.TURN_COUNTS
         self._ways_are_alike = not self._trio
         self._weights = tactics.TRIO_WEIGHTS if self._trio else tactics.STANDARD_WEIGHTS
-        self._tries, self._work = (4, 600) if self._trio else (4, 200)
+        self._work = 700 if self._trio else 300
         self._name_cells(geometry.CELLS, 5 * STEP)
 
     def _fields(self) -> dict[str, Field]:
@@ -194,7 +194,7 @@ class Terzetto(BoardGame):
         return fit_rates(self, play)
 
     def marbles_placed(self, play: str = "random") -> "pd.Series[float]":
-        """In Solo, the exact chance of ending with 0, 3, ... 24 marbles. See `fit_rates` for `play`.
+        """In Solo, the exact chance of ending with 0, 3, ... 24 marbles, by `play`.
 
         >>> print(Terzetto(variant="solo").marbles_placed("best")[24].round(4))
         0.2537
@@ -213,7 +213,7 @@ class Terzetto(BoardGame):
 
     # For the search (see Game).
 
-    _suggests = True
+    _suggests, _tries, _grain = True, 8, 0.1
 
     def _suggest(self, position: Position, place: int, palette: int) -> int:
         if self._trio:
@@ -222,6 +222,13 @@ class Terzetto(BoardGame):
 
     def _promise(self, position: Position, seat: int) -> float:
         return tactics.promise(self._weights, position, seat, self._trio)
+
+    def _shortlist(self, state: TerzettoState) -> tuple[str, ...]:
+        if self.variant != "standard" or not self._is_built_in():
+            return ()
+        from gamelib._games.terzetto.duel import best_for_filling
+
+        return best_for_filling(state)
 
     def _stand_in(self, move: int) -> int:
         return FIRST_SHAKE + tactics.FIRST_ALIKE[move - FIRST_SHAKE]

@@ -1,7 +1,9 @@
 """What search is told about Terzetto: keep the free cells together, and in Trio keep lines open.
 
-It is advice, not rules: it ranks moves and forbids none. All of it compiles.
+It is advice, not rules: it ranks moves and forbids none. All the functions compile.
 """
+
+from collections.abc import Sequence
 
 from gamelib._core.bits import bit_length, count_bits, lowest_bit
 from gamelib._core.position import Position
@@ -12,15 +14,40 @@ from gamelib._games.terzetto.state import SLOTS
 #: For each shake, the first one with the same pattern.
 FIRST_ALIKE = tuple(PATTERN_OF.index(pattern) for pattern in PATTERN_OF)
 
-#: A colour's prospects in Trio: none, unplayed, one marble on 1 to 4 or more open lines, or two
-#: marbles with 1 or 2 cells that would complete them.
-NOTHING, UNPLAYED, ONE_MARBLE, TWO_MARBLES = 0, 1, 1, 5
-#: In hundredths of a point, by turns left (the rows) and prospects (the columns).
-PROSPECTS = tuple((0, 3 * n, 3 * n, 4 * n, 5 * n, 6 * n, 9 * n, 10 * n) for n in range(9))
-#: The same for each pair of free cells that are side by side, corner to corner, or two apart.
-PAIRS = tuple((5, 3, 2) for n in range(9))
-STANDARD_PAIRS = tuple((20, 12, 8) for n in range(9))
+# A table of weights has a row for each number of turns that a board has room for, from 0 to 8.
+# Its columns are what a board is judged by. First, pairs of free cells, by how they lie:
+SIDE_BY_SIDE, CORNER_TO_CORNER, TWO_APART, KNIGHTS_MOVE = range(4)
+# Then, in Trio, each colour: all played; unplayed; one marble, on 0 to 5 or more open lines; or
+# two marbles, which 0 to 2 free cells would complete. Last, the cells that would complete one.
+SPENT, UNPLAYED, ONE_MARBLE, TWO_MARBLES, WANTED, COLUMNS = 4, 5, 6, 12, 15, 16
 
+# Hundredths of a point yet to come, as fitted by benchmarks/fit_terzetto.py.
+# fmt: off
+STANDARD_WEIGHTS = (
+       0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+      27,  22,  17,  17,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+      23,  21,  22,  22,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+      13,  13,  17,  16,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+       9,   8,  12,  11,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+       7,   6,   9,   8,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+       6,   5,   6,   5,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+       4,   5,   5,   5,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+       0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+)
+TRIO_WEIGHTS = (
+       0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+       5,   4,   3,   3,   0,   3,   0,  -3,  -3,   0,   0,   0,   1,   3,  -1,   4,
+       9,   6,   6,   7,   5,  -2,   0,   1,   0,   3,   7,   0,   2,   3, -18,  27,
+       8,   5,   6,   8,   7, -12,  -9,  -1,   3,   8,  11,  17,  -1,   5, -29,  44,
+       6,   5,   5,   6,   9, -17, -12,  -2,   7,  13,  17,  20,  -1,   4, -37,  53,
+       5,   5,   4,   4,  -1, -20, -12,  -4,   7,  13,  17,  19,  -7,  10, -21,  43,
+       5,   4,   2,   5,   0,  -6, -16,  -5,   0,   8,  12,  14, -40,  16,  17,   9,
+       2,   4,   5,   3,   0,   0,   0, -10,  -3,   1,   3,   8,   0,   0,   0,   0,
+       0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
+)
+# fmt: on
+
+POINT = 100
 _DIRECTIONS = (1, STEP - 1, STEP, STEP + 1)
 _MARGIN = STEP + 1
 #: By the gap between two cells, those that would make a line, counted from `_MARGIN` below them.
@@ -30,40 +57,46 @@ _COMPLETING = tuple(
     for gap in range(5 * STEP)
 )
 _LOWER_ROWS = sum(1 << cell for cell in CELL_NAMES if cell % STEP < 3)
-_POINT = 100
 #: `best_colours` keeps a worth above the 24 bits of a move, so that one `max` compares both.
 _MOVE_BITS = 24
 _IMPOSSIBLE = -(1 << 50)
 
 
-def promise(position: Position, seat: int, trio: bool) -> float:
-    """Roughly, the points that a seat's board has yet to yield."""
+def promise(weights: Sequence[int], position: Position, seat: int, trio: bool) -> float:
+    """The points that a board has yet to yield, give or take a constant for each row."""
     free = position._free[seat]
-    turns = count_bits(free) // 3
-    sides, corners, apart = free_pairs(free)
-    if not trio:
-        weights = STANDARD_PAIRS[turns]
-        return (sides * weights[0] + corners * weights[1] + apart * weights[2]) / _POINT
-    worth = sides * PAIRS[turns][0] + corners * PAIRS[turns][1] + apart * PAIRS[turns][2]
-    for colour in range(1, SLOTS):
-        worth += PROSPECTS[turns][prospects(position._marbles[SLOTS * seat + colour], free)]
-    return worth / _POINT
+    row, low, high = _row(free), free & _LOWER_ROWS, free & _LOWER_ROWS << 2
+    sides = count_bits(free & free >> 1) + count_bits(free & free >> STEP)
+    corners = count_bits(free & free >> STEP - 1) + count_bits(free & free >> STEP + 1)
+    apart = count_bits(low & free >> 2) + count_bits(free & free >> 2 * STEP)
+    knights = count_bits(low & free >> STEP + 2) + count_bits(high & free >> STEP - 2)
+    knights += count_bits(free & free >> 2 * STEP - 1) + count_bits(free & free >> 2 * STEP + 1)
+    worth = sides * weights[row + SIDE_BY_SIDE] + corners * weights[row + CORNER_TO_CORNER]
+    worth += apart * weights[row + TWO_APART] + knights * weights[row + KNIGHTS_MOVE]
+    if trio:
+        wanted = 0
+        for colour in range(1, SLOTS):
+            cells = position._marbles[SLOTS * seat + colour]
+            worth += weights[row + _prospects(cells, free)]
+            wanted |= _completing(cells) if count_bits(cells) == 2 else 0
+        worth += count_bits(wanted & free) * weights[row + WANTED]
+    return worth / POINT
 
 
-def best_colours(position: Position, place: int, palette: int) -> int:
+def best_colours(weights: Sequence[int], position: Position, place: int, palette: int) -> int:
     """The Trio move that gives a place's three marbles the colours that gain most from them."""
     seat = position.player
     a, b, c = 1 << cell_in(place, 0), 1 << cell_in(place, 1), 1 << cell_in(place, 2)
     free = position._free[seat] & ~(a | b | c)
-    # The best so far for each set of the marbles. A colour joins a set that is without it.
+    # The best colouring so far of each set of the marbles. Each colour may join one of them.
     for_a = for_b = for_c = for_ab = for_ac = for_bc = for_all = _IMPOSSIBLE
     while palette:
         colour, palette = lowest_bit(palette), palette & palette - 1
         cells = position._marbles[SLOTS * seat + colour]
-        before = PROSPECTS[count_bits(free) // 3][prospects(cells, free)]
-        on_a = (_worth_with(cells, a, free) - before << _MOVE_BITS) + colouring(colour, 0, 0)
-        on_b = (_worth_with(cells, b, free) - before << _MOVE_BITS) + colouring(0, colour, 0)
-        on_c = (_worth_with(cells, c, free) - before << _MOVE_BITS) + colouring(0, 0, colour)
+        unused = _worth(weights, cells, free)
+        on_a = (_worth(weights, cells | a, free) - unused << _MOVE_BITS) + colouring(colour, 0, 0)
+        on_b = (_worth(weights, cells | b, free) - unused << _MOVE_BITS) + colouring(0, colour, 0)
+        on_c = (_worth(weights, cells | c, free) - unused << _MOVE_BITS) + colouring(0, 0, colour)
         for_all = max(for_all, for_bc + on_a, for_ac + on_b, for_ab + on_c)
         for_ab = max(for_ab, for_a + on_b, for_b + on_a)
         for_ac = max(for_ac, for_a + on_c, for_c + on_a)
@@ -72,29 +105,27 @@ def best_colours(position: Position, place: int, palette: int) -> int:
     return place + (for_all & (1 << _MOVE_BITS) - 1)
 
 
-def prospects(cells: int, free: int) -> int:
-    """The column of PROSPECTS for a colour on these cells."""
+def _row(free: int) -> int:
+    return count_bits(free) // 3 * COLUMNS
+
+
+def _worth(weights: Sequence[int], cells: int, free: int) -> int:
+    """One colour's part in `promise`, as if no other wanted its cells, plus any point scored."""
+    row, column = _row(free), _prospects(cells, free)
+    if column == SPENT:
+        pair = cells & cells - 1
+        return weights[row + SPENT] + (POINT if _completing(pair) & cells else 0)
+    return weights[row + column] + max(column - TWO_MARBLES, 0) * weights[row + WANTED]
+
+
+def _prospects(cells: int, free: int) -> int:
+    """The column for a colour whose marbles are on these cells."""
     marbles = count_bits(cells)
     if marbles == 1:
-        lines = _lines_through(cells, free)
-        return ONE_MARBLE + min(lines, 4) if lines else NOTHING
+        return ONE_MARBLE + min(_lines_through(cells, free), TWO_MARBLES - ONE_MARBLE - 1)
     if marbles == 2:
-        ends = count_bits(_completing(cells) & free)
-        return TWO_MARBLES + ends if ends else NOTHING
-    return NOTHING if marbles else UNPLAYED
-
-
-def free_pairs(free: int) -> tuple[int, int, int]:
-    sides = count_bits(free & free >> 1) + count_bits(free & free >> STEP)
-    corners = count_bits(free & free >> STEP - 1) + count_bits(free & free >> STEP + 1)
-    apart = count_bits(free & free >> 2 & _LOWER_ROWS) + count_bits(free & free >> 2 * STEP)
-    return sides, corners, apart
-
-
-def _worth_with(cells: int, cell: int, free: int) -> int:
-    if count_bits(cells) == 2:
-        return _POINT if _completing(cells) & cell else 0
-    return PROSPECTS[count_bits(free) // 3][prospects(cells | cell, free)]
+        return TWO_MARBLES + count_bits(_completing(cells) & free)
+    return SPENT if marbles else UNPLAYED
 
 
 def _completing(pair: int) -> int:

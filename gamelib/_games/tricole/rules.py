@@ -78,6 +78,14 @@ class Tricole(BoardGame):
             "_sheets": sheets,
         }
 
+    # For the search (see Game). Points come every turn, so the next few say more than a playout.
+
+    _horizon, _tries, _work = 0, 16, 120
+
+    def _letdown(self, position: Position) -> float:
+        """Whoever sets up the first line gives away a point, but two passes at 0-0 are no game."""
+        return 0.0 if position.scores[0] or position.scores[1] else 2.0
+
     # For house rules (see BoardGame).
 
     def cell_of(self, move: int, piece: int = 0) -> int:
