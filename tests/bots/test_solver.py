@@ -137,9 +137,8 @@ def test_a_crowded_table_costs_time_but_no_truth(monkeypatch):
 
 def test_the_node_budget_means_the_same_compiled_and_interpreted(monkeypatch):
     def answers():
-        return [
-            solve_within(TIC_TAC_TOE.start().play("B@b2"), nodes) for nodes in range(0, 3000, 200)
-        ]
+        state = TIC_TAC_TOE.start().play("B@b2")
+        return [solve_within(state, nodes) for nodes in (0, 200, 3000, 4000, 5000, 6000, PLENTY)]
 
     compiled = answers()
     monkeypatch.setenv("GAMELIB_INTERPRET", "1")

@@ -11,7 +11,7 @@ import numpy as np
 
 from gamelib._core.cache import cache_folder, source_digest
 from gamelib._core.files import write_atomically
-from gamelib._core.moves import PASS, PLACE
+from gamelib._core.moves import PASS
 from gamelib._core.playout import Buffer
 from gamelib._core.position import CHANCE, copy_of
 from gamelib._core.progress import progress_bar
@@ -64,20 +64,16 @@ def exact_values(state: TerzettoState) -> tuple[float, dict[str, float]]:
     if state.player == CHANCE:
         chance = float(chance_of(table.slots, table.chances, position._free[0]))
         return chance * _share_left(state) if chance and position._passes else chance, {}
-
-    @cache
-    def value_of(move: int) -> float:
+    names, offer = state.moves(), state._on_offer()
+    if names == ["pass"]:
+        chance = exact_values(state._after(PASS))[0]
+        return chance, {"pass": chance}
+    chances = []
+    for name in names[:: offer._ways]:  # each place comes in every colour, which changes nothing
         after = copy_of(position)
-        game.apply(after, move)
-        return float(chance_of(table.slots, table.chances, after._free[0]))
-
-    moves = {name: game._speller.codes[name] for name in state.moves()}
-    if PASS in moves.values():
-        values = {"pass": exact_values(state._after(PASS))[0]}
-    else:
-        one_colour = {move & PLACE: move for move in moves.values()}  # colours make no difference
-        values = {name: value_of(one_colour[move & PLACE]) for name, move in moves.items()}
-    return max(values.values()), values
+        game.apply(after, game._speller.codes[name])
+        chances += [float(chance_of(table.slots, table.chances, after._free[0]))] * offer._ways
+    return max(chances), dict(zip(names, chances, strict=True))
 
 
 def shakes_made(fit: Any, misses: int) -> Any:
