@@ -140,11 +140,9 @@ def _choose(game: Game, interpret: bool) -> Engine:
 def _obstacle(engine: CompiledEngine) -> str:
     """What stops these rules from being compiled, if anything does."""
     try:
-        if engine.game._is_built_in():
-            engine.program(play_games)
-            return ""
-        compiled = _trial(engine)
-        if compiled == _trial(Engine(engine.game, engine.watch)):
+        engine.program(play_games)
+        # Interpreted first, where a bad number is an error and not a stray write to memory.
+        if engine.game._shipped or _trial(Engine(engine.game, engine.watch)) == _trial(engine):
             return ""
     except Untranslatable as error:
         return str(error)
