@@ -119,9 +119,7 @@ def set_priors(game: Game, nodes: Nodes, node: Node, rng: Stream) -> None:
         weights, appeals = weights + child.reward, appeals + child.reply_reward
     for n in range(node.first, last):
         child = nodes[n]
-        share = (
-            _EVENLY * child.reward / weights + (1 - _EVENLY) * child.reply_reward / appeals
-        )
+        share = _EVENLY * child.reward / weights + (1 - _EVENLY) * child.reply_reward / appeals
         child.prior = int(WHOLE * share * (1 + fraction(rng) / 100))  # ties fall at random
         child.reward = child.reply_reward = 0.0
         if child.verdict != OPEN:
@@ -131,9 +129,12 @@ def set_priors(game: Game, nodes: Nodes, node: Node, rng: Stream) -> None:
 def better_move(game: Game, position: Position, moves: MoveList, move: int, rng: Stream) -> int:
     """For playouts: the move of most merit among `move` and a few others."""
     chosen, best = move, WORST
-    for attempt in range(game._tries):
-        if attempt and game._suggests and moves._places * moves._ways:
-            place = moves._nth_place(below(rng, moves._places))
+    places = moves._places if game._suggests and moves._ways else 0
+    others = min(game._tries - 1, places) if places else game._tries - 1
+    first = below(rng, places) if others < places else 0
+    for attempt in range(1 + others):
+        if attempt and places:  # spread evenly over the places, so that none comes twice
+            place = moves._nth_place((first + attempt * places // others) % places)
             move = game._suggest(position, place, moves._palette)
         elif attempt:
             move = any_move(game, moves, rng)

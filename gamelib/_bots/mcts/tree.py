@@ -47,8 +47,11 @@ Nodes: TypeAlias = Any
 class Node(Position):
     """Like a position, it is an object here and a record when compiled, and is copied alike."""
 
-    __slots__ = _numbers = tuple(_FIELDS)
-    _arrays = ()
+    __slots__ = tuple(_FIELDS)
+
+    def _copy_from(self, source: Node) -> None:
+        for field in _FIELDS:
+            setattr(self, field, getattr(source, field))
 
 
 def new_nodes(capacity: int, compiled: bool) -> Nodes:

@@ -154,7 +154,7 @@ class Terzetto(BoardGame):
         self._view_counts = geometry.MIRROR_COUNTS if self.mirror else geometry.TURN_COUNTS
         self._ways_are_alike = not self._trio
         self._weights = tactics.TRIO_WEIGHTS if self._trio else tactics.STANDARD_WEIGHTS
-        self._work = 700 if self._trio else 300
+        self._tries, self._work = (48, 1000) if self._trio else (12, 300)
         self._name_cells(geometry.CELLS, 5 * STEP)
 
     def _fields(self) -> dict[str, Field]:
@@ -213,7 +213,7 @@ class Terzetto(BoardGame):
 
     # For the search (see Game).
 
-    _suggests, _tries, _grain = True, 8, 0.1
+    _suggests, _grain = True, 0.07
 
     def _suggest(self, position: Position, place: int, palette: int) -> int:
         if self._trio:
