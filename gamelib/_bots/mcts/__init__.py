@@ -46,10 +46,12 @@ class MCTS:
             vars(self)["simulations"] = whole_number("simulations", given, 1, MOST_SIMULATIONS)
         elif self.simulations is not None:
             raise ValueError("give MCTS either simulations or seconds, not both")
-        elif isinstance(seconds, Real) and seconds is not True and 0 < float(seconds) < math.inf:
-            vars(self)["seconds"] = float(seconds)
+        elif isinstance(seconds, bool) or not (
+            isinstance(seconds, Real) and 0 < float(seconds) < math.inf
+        ):
+            raise ValueError(f"seconds must be a finite number above 0, not {seconds!r}")
         else:
-            raise ValueError(f"seconds must be a number above 0, not {seconds!r}")
+            vars(self)["seconds"] = float(seconds)
 
     def __call__(self, state: State, rng: np.random.Generator | None = None) -> str:
         return self._search(state, rng, until_obvious=True).best().move

@@ -172,7 +172,7 @@ def back_up(
     rewards: Buffer,
     results: Buffer,
 ) -> None:
-    """Turn the leads in `rewards` into rewards, and credit each move on the path with its side's."""
+    """Turn the leads in `rewards` into rewards, and credit each move on the path with them."""
     winners = game._winners(end)
     for side in range(game._sides):
         # Points count as well as the result, so that a game that is decided is still played well.
