@@ -21,10 +21,13 @@ def trial(game, bots, games, seed):
     """`simulate`. The tests play two games with next to no search, and so need not compile it."""
     if not QUICK:
         return simulate(game, bots, games, seed=seed)
-    seats = bots if isinstance(bots, list) else [bots] * game.seats
-    hasty = [MCTS(simulations=1) if isinstance(bot, MCTS) else bot for bot in seats]
+    hasty = list(map(_hasty, bots)) if isinstance(bots, list) else _hasty(bots)
     with patch.dict(os.environ, GAMELIB_INTERPRET="1"):
         return simulate(game, hasty, 2, seed=seed)
+
+
+def _hasty(bot):
+    return MCTS(simulations=1) if isinstance(bot, MCTS) else bot
 
 
 class Estimate(NamedTuple):
