@@ -1,5 +1,6 @@
 """Markup in which every plain string is escaped, so that names and records stay text."""
 
+import functools
 from collections.abc import Iterable
 from typing import TypeAlias
 
@@ -48,18 +49,23 @@ def tag(kind: str, /, *contents: Content, **attributes: object) -> Html:
 
     An attribute that is None or False is left out, except that ARIA spells out both truth values.
     """
-    name, *classes = kind.split(".")
-    if classes:
-        attributes["class"] = " ".join(f"gl-{word}" for word in classes if word)
-    written = ""
-    for key, value in attributes.items():
-        if isinstance(value, bool):
-            value = str(value).lower() if key.startswith("aria_") else "" if value else None
-        if value is not None:
-            written += f' {key.replace("_", "-")}="{svg.as_text(str(value))}"'
+    name, _, styles = kind.partition(".")
+    written = "".join(map(_attribute, attributes, attributes.values())) + _classes(styles)
     if name == "input":
         return Html(f"<input{written}/>")
     return Html(f"<{name}{written}>{join(*contents)}</{name}>")
+
+
+@functools.lru_cache(maxsize=4096, typed=True)
+def _attribute(key: str, value: object) -> str:
+    if isinstance(value, bool):
+        value = str(value).lower() if key.startswith("aria_") else "" if value else None
+    return "" if value is None else f' {key.replace("_", "-")}="{svg.as_text(str(value))}"'
+
+
+@functools.cache
+def _classes(styles: str) -> str:
+    return _attribute("class", " ".join(f"gl-{word}" for word in styles.split(".") if word) or None)
 
 
 def button(
@@ -74,7 +80,7 @@ def icon(name: str) -> Html:
     return tag("svg.icon", tag("path", d=_ICONS[name]), viewBox="0 0 24 24", aria_hidden=True)
 
 
-def drawn(picture: Picture, *over: Content, style: str = "", **attributes: object) -> Html:
+def drawn(picture: Picture, *over: Content, kind: str = "", **attributes: object) -> Html:
     """A picture as inline SVG, which screen readers skip unless it has a title or a role."""
     if "role" not in attributes:
         titled = {"role": "img", "aria_label": picture._title}
@@ -82,4 +88,4 @@ def drawn(picture: Picture, *over: Content, style: str = "", **attributes: objec
     width, height = round(picture._width), round(picture._height)
     attributes |= {"viewBox": f"0 0 {width} {height}", "width": width, "height": height}
     art = tag("g", Html(svg.themed(picture._shapes)), aria_hidden=True)
-    return tag(f"svg.picture.{style}", art, *over, **attributes)
+    return tag(f"svg.picture.{kind}", art, *over, **attributes)

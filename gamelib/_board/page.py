@@ -1,7 +1,5 @@
 """A whole board as markup. The script in static/ only patches it in and reports events."""
 
-import functools
-
 from gamelib._board import wording
 from gamelib._board.controller import Controller
 from gamelib._board.dialogs import dialog
@@ -9,19 +7,26 @@ from gamelib._board.html import Html, button, drawn, icon, join, tag
 from gamelib._board.jobs import Failure
 from gamelib._board.panel import panel
 from gamelib._board.stage import Stage
-from gamelib._core.picture import Picture
 from gamelib._core.view import View
 
 
-def paint(board: Controller) -> tuple[Html, Html]:
-    """The page, and the sheets below it, which are large and seldom change."""
+def paint(board: Controller) -> Html:
     try:
-        view = board.view()
-        return _page(board, view), join(_sheet(*sheet) for sheet in view.sheets())
+        return _page(board, board.view())
     except Exception as error:  # previews run a house rule's own code
         board.jobs.fail(error)
+        board.dialog = ""  # if that was the cause, dismissing the error brings the game back
         way_out = button("undo", "Undo") if board.session.cursor else None
-        return tag("div.page", _failure(board.jobs.failure), way_out), Html()
+        return tag("div.page", _failure(board.jobs.failure), way_out)
+
+
+def sheets(board: Controller) -> Html:
+    """What lies below the page. It is large, so it is sent apart and never delays a move."""
+    with board.jobs.lock:
+        pictures = board.view().sheets()
+    return join(
+        tag("div.sheet", tag("b", heading), drawn(picture)) for heading, picture in pictures
+    )
 
 
 def _page(board: Controller, view: View) -> Html:
@@ -96,8 +101,3 @@ def _failure(failure: Failure | None) -> Html | None:
     details = tag("details", tag("summary", failure.summary), tag("pre", failure.details))
     close = button("dismiss", icon("close"), style="quiet", aria_label="Dismiss")
     return tag("div.failure", details, close, role="alert")
-
-
-@functools.lru_cache(maxsize=8)
-def _sheet(heading: str, picture: Picture) -> Html:
-    return tag("div.sheet", tag("b", heading), drawn(picture))

@@ -34,11 +34,11 @@ def _seat(board: Controller, view: View, seat: int) -> Html:
     case = view.case(seat)
     return tag(
         "div.seat" + ".active" * active + ".won" * won,
-        None if case and view.case_shows_emblem else drawn(view.emblem(seat), style="emblem"),
+        None if case and view.case_shows_emblem else drawn(view.emblem(seat), kind="emblem"),
         tag("span.name", view.names[seat], tag("small", " · ".join(notes))),
         tag("span.flag", "winner" if won else "to move" if active else ""),
         tag("b.score", str(state.scores[seat]), title="Points"),
-        drawn(case, style="case") if case else None,
+        drawn(case, kind="case") if case else None,
         role="group",
         aria_label=view.names[seat],
     )

@@ -58,5 +58,7 @@ def from_names(names: Sequence[str]) -> list[Player]:
     for seat, name in enumerate(names):
         bots = (Player(level) for level in LEVELS)
         bot = next((bot for bot in bots if name in (bot.kind, f"{bot.kind} {seat + 1}")), None)
-        players.append(bot or Player(HUMAN, "" if name == f"Player {seat + 1}" else name))
+        players.append(
+            bot or Player(HUMAN, "" if name == f"Player {seat + 1}" else name[:LONGEST_NAME])
+        )
     return players

@@ -102,5 +102,5 @@ def _chart(review: Review, view: View, cursor: int) -> Html:
     ]
     title = "Each side’s chances through the game"
     return drawn(
-        Picture(shapes, _LEFT + _WIDTH + 10, _TOP + _HEIGHT + 18, title), columns, style="chart"
+        Picture(shapes, _LEFT + _WIDTH + 10, _TOP + _HEIGHT + 18, title), columns, kind="chart"
     )

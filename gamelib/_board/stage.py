@@ -1,6 +1,9 @@
 """The board itself, with its cells, previews and ratings, and the tray of controls below it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from gamelib._board import wording
 from gamelib._board.controller import Controller
@@ -10,6 +13,11 @@ from gamelib._core.position import CHANCE
 from gamelib._core.shapes import Box, Circle, Line, Point, Shape, Text, text_width
 from gamelib._core.state import IllegalMove
 from gamelib._core.view import Cell, Refusal, View
+
+if TYPE_CHECKING:
+    from gamelib._bots.advice import Rating
+
+_FEW_VISITS = 40
 
 
 class Stage:
@@ -48,9 +56,12 @@ class Stage:
             tag("g.ratings", Html(svg.themed(self._ratings())), aria_hidden=True),
             tag("g", map(self._cell, self.cells)),
             tag("g", self._areas()),
-            style="stage",
+            kind="stage",
+            style=f"max-width: {self.art._width / 8:.0f}em",  # a small board need not be huge
             role="application" if self.cells else "img",
-            aria_label="Board. Arrow keys move, Enter plays." if self.cells else self.view.state,
+            aria_label="Board. Arrow keys move, Enter plays."
+            if self.cells
+            else str(self.view.state),
             data_confirm=not self.view.one_cell_moves,
         )
 
@@ -74,27 +85,23 @@ class Stage:
         after = self.view.outcome(move)
         return 0 if isinstance(after, IllegalMove) else wording.points(self.view.state, after)
 
-    def _values(self) -> dict[str, float]:
-        """For each cell, how good the move is that a click would make, or else the best there."""
-        view, ratings = self.view, self.board.coach.ratings if self.board.overlay else None
+    def _rated(self, ratings: Sequence[Rating]) -> dict[str, Rating]:
+        """For each cell, the rating of the move that a click would make, or else the best there."""
+        view = self.view
         if not self.choosing:
-            return {view.cell_of(r.move) or "": r.value for r in reversed(ratings or [])}
-        best = {view.likeness(rating.move): rating.value for rating in reversed(ratings or [])}
+            return {view.cell_of(rating.move) or "": rating for rating in reversed(ratings)}
+        best = {view.likeness(rating.move): rating for rating in reversed(ratings)}
         alike = {cell: view.likeness(move) for cell, move in self.marked.items()}
         return {cell: best[key] for cell, key in alike.items() if key in best}
 
     def _ratings(self) -> Iterator[Shape]:
-        values = self._values()
-        top = max((rating.value for rating in self.board.coach.ratings or []), default=0)
+        ratings = (self.board.coach.ratings or []) if self.board.overlay else []
+        rated = self._rated(ratings)
         for cell in self.own:
-            if cell.name in values:
-                value, (x, y) = values[cell.name], cell.centre
-                paint = (
-                    "accent" if value > top - 0.03 else "muted" if value > top - 0.15 else "alarm"
-                )
-                yield from _badge(
-                    x, y + (1.15 * _reach(cell) if cell.dot else 0), wording.percent(value), paint
-                )
+            if cell.name in rated:
+                x, y = cell.centre
+                below = 1.15 * _reach(cell) if cell.dot else 0  # clear of the pieces there
+                yield from _badge(x, y + below, *_grade(rated[cell.name], ratings[0]))
 
     def _cell(self, cell: Cell) -> Html:
         own = cell.seat in (None, self.view.actor() or 0)
@@ -187,6 +194,15 @@ class Stage:
 
 def _area(outline: Sequence[Point], action: str, **attributes: object) -> Html:
     return tag("polygon.area", points=svg.path(outline), data_do=action, **attributes)
+
+
+def _grade(rating: Rating, best: Rating) -> tuple[str, str]:
+    """A rating's words and paint. The mean of a handful of tries is no number to show."""
+    if not rating.exact and rating.visits < min(_FEW_VISITS, best.visits / 10):
+        return "low", "alarm"
+    behind = best.value - rating.value
+    paint = "accent" if behind < 0.03 else "muted" if behind < 0.15 else "alarm"
+    return wording.percent(rating.value), paint
 
 
 def _mark(cell: Cell) -> list[Shape]:

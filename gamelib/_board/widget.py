@@ -9,7 +9,7 @@ import anywidget
 import traitlets
 
 from gamelib._board.controller import Controller
-from gamelib._board.page import paint
+from gamelib._board.page import paint, sheets
 from gamelib._board.players import Player, seat_players
 from gamelib._core.game import Game
 from gamelib._core.palette import INKS
@@ -46,6 +46,7 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
     def __init__(self, state: State, players: Sequence[Player]) -> None:
         super().__init__()
         self._controller = Controller(state, players, self._repaint)
+        self._sheets = str(sheets(self._controller))
         self.on_msg(self._receive)
 
     @property
@@ -61,15 +62,17 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
         super().close()
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        if message.get("do") == "keepsake":
-            svg = base64.b64encode(self._controller.picture()._encode(".svg")).decode()
+        board, page = self._controller, self._page
+        if message.get("do") == "sheets":
+            self._sheets = str(sheets(board))
+        elif message.get("do") == "keepsake":
+            svg = base64.b64encode(board.picture()._encode(".svg")).decode()
             self.send({"keepsake": {"id": self.model_id, "svg": svg}})
-        else:  # an answer, even an empty one, tells the page that the kernel is alive
-            self.send({"download": self._controller.handle(message)})
+        elif (file := board.handle(message)) or page == self._page:
+            self.send({"download": file})  # with no repaint, this shows that the kernel is alive
 
     def _repaint(self, controller: Controller) -> None:
-        with self.hold_sync():
-            self._page, self._sheets = map(str, paint(controller))
+        self._page = str(paint(controller))
 
     def _repr_mimebundle_(self, **options: Any) -> Bundle:
         """The widget, and a picture for wherever no widget can be shown."""

@@ -15,7 +15,7 @@ COLOURS = {
     "B": Colour("blue", "#55a8fb", "#2b74c4", "#0b2545"),
     "O": Colour("orange", "#f28a1a", "#b95f06", "#3d1e00"),
     "W": Colour("white", "#fdfcf9", "#a39d90", "#45413a"),
-    "N": Colour("navy", "#1b2a5c", "#5468ab", "#ffffff"),
+    "N": Colour("navy", "#1b2a5c", "#6f83c8", "#ffffff"),
     "R": Colour("red", "#d4322f", "#961b1b", "#ffffff"),
     "G": Colour("green", "#38a564", "#1b724a", "#04210f"),
     "Y": Colour("yellow", "#fbe04a", "#bd9c0c", "#423500"),

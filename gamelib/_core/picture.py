@@ -76,7 +76,7 @@ class Picture:
         if suffix.lower() == ".png":
             from gamelib._core import png
 
-            return png.encode(png.image(shapes, self._width, self._height))
+            return png.encode(png.on_black(shapes, self._width, self._height))
         raise ValueError(f"a picture's file name must end in .svg or .png, not {suffix!r}")
 
     def _at(self, x: float, y: float, scale: float = 1) -> Group:

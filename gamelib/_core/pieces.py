@@ -40,8 +40,8 @@ def cross(x: float, y: float, radius: float) -> list[Shape]:
     """The sign of a cell that a house rule has blocked."""
     arm = 0.5 * radius
     return [
-        Line([(x - arm, y - arm), (x + arm, y + arm)], "muted", 0.22 * radius),
-        Line([(x - arm, y + arm), (x + arm, y - arm)], "muted", 0.22 * radius),
+        Line(((x - arm, y - arm), (x + arm, y + arm)), "muted", 0.22 * radius),
+        Line(((x - arm, y + arm), (x + arm, y - arm)), "muted", 0.22 * radius),
     ]
 
 

@@ -20,21 +20,24 @@ _MAIN_COLOURS, _BLENDS = 28, 28
 
 def image(shapes: Sequence[Shape], width: float, height: float) -> Image.Image:
     """An RGBA image, clear wherever nothing is drawn."""
-    factor = _OVERSAMPLE if width * height * (DENSITY * _OVERSAMPLE) ** 2 < _MOST_PIXELS else 1
-    size = (round(width) * DENSITY * factor, round(height) * DENSITY * factor)
     # Pillow blends only onto opaque images. On black, a drawing is its colours premultiplied
     # by alpha, and the same drawing in white is that alpha.
-    layers = []
-    for white in (False, True):
-        layer = Image.new("RGB", size)
-        _Brush(ImageDraw.Draw(layer, "RGBA"), white, 0, 0, DENSITY * factor, 1).draw(shapes)
-        layers.append(layer.reduce(factor))
-    return Image.merge("RGBa", [*layers[0].split(), layers[1].getchannel(0)]).convert("RGBA")
+    colours, alpha = (on_black(shapes, width, height, white) for white in (False, True))
+    return Image.merge("RGBa", [*colours.split(), alpha.getchannel(0)]).convert("RGBA")
 
 
-def encode(picture: Image.Image) -> bytes:
-    """A small file: flat drawings lose nothing visible to a palette."""
-    flat, file = picture.convert("RGB"), io.BytesIO()
+def on_black(
+    shapes: Sequence[Shape], width: float, height: float, white: bool = False
+) -> Image.Image:
+    factor = _OVERSAMPLE if width * height * (DENSITY * _OVERSAMPLE) ** 2 < _MOST_PIXELS else 1
+    large = Image.new("RGB", (round(width) * DENSITY * factor, round(height) * DENSITY * factor))
+    _Brush(ImageDraw.Draw(large, "RGBA"), white, 0, 0, DENSITY * factor, 1).draw(shapes)
+    return large.reduce(factor)
+
+
+def encode(flat: Image.Image) -> bytes:
+    """An RGB image as a small file: flat drawings lose nothing visible to a palette."""
+    file = io.BytesIO()
     # Quantising alone would shift and merge the commonest colours, so they are put in by hand.
     counts = sorted(flat.getcolors(flat.width * flat.height) or [])
     main = numpy.array([[colour for _, colour in counts[-_MAIN_COLOURS:]]], numpy.uint8)
@@ -52,9 +55,9 @@ def encode(picture: Image.Image) -> bytes:
 
 
 @functools.lru_cache(maxsize=64)
-def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def _font(size: int, bold: bool, mono: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     # matplotlib's font has far more letters than Pillow's, and is found without importing it.
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
+    name = f"DejaVuSans{'Mono' * mono}{'-Bold' * bold}.ttf"
     try:
         spec = importlib.util.find_spec("matplotlib")
         folder = Path(spec.origin or "").parent if spec else Path()
@@ -130,6 +133,6 @@ class _Brush:
             self._at(text.x, text.y + BASELINE * size),
             " ".join(text.text.split("\n")),
             self._paint(text.fill),
-            _font(max(1, round(size * self.scale)), text.bold),
+            _font(max(1, round(size * self.scale)), text.bold, text.typewritten),
             anchor={"start": "ls", "middle": "ms", "end": "rs"}[text.anchor],
         )

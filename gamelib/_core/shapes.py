@@ -55,6 +55,7 @@ class Text(NamedTuple):
     fill: str = "ink"
     anchor: str = "middle"  # or "start", "end"
     bold: bool = False
+    typewritten: bool = False  # in a font of fixed pitch, with every space kept
 
 
 class Group(NamedTuple):
@@ -73,13 +74,13 @@ Shape: TypeAlias = Circle | Box | Polygon | Line | Text | Group
 BASELINE = 0.36  # how far below the middle of a capital its foot lies, in ems
 
 
-def regular(x: float, y: float, radius: float, sides: int, turn: float = 0) -> list[Point]:
+def regular(x: float, y: float, radius: float, sides: int, turn: float = 0) -> Sequence[Point]:
     """The corners of a regular polygon; the first points right, unless turned (in degrees)."""
     angles = (math.radians(turn + 360 * i / sides) for i in range(sides))
-    return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles]
+    return tuple((x + radius * math.cos(a), y + radius * math.sin(a)) for a in angles)
 
 
-def square(x: float, y: float, side: float) -> list[Point]:
+def square(x: float, y: float, side: float) -> Sequence[Point]:
     return regular(x, y, side / math.sqrt(2), 4, turn=45)
 
 

@@ -9,12 +9,13 @@ from gamelib._core.palette import INKS, on_paper
 from gamelib._core.shapes import BASELINE, Box, Circle, Group, Line, Point, Polygon, Shape, Text
 
 FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+_TYPEWRITER = ' font-family="Menlo, Consolas, monospace" style="white-space: pre"'
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def as_text(text: str) -> str:
     """Anyone's words, made safe as content or as an attribute."""
-    return escape(_NOT_XML.sub("", text))
+    return text if text.isalnum() else escape(_NOT_XML.sub("", text))
 
 
 def document(shapes: Sequence[Shape], width: float, height: float, title: str) -> str:
@@ -50,7 +51,7 @@ def _is_fixed(shape: Shape) -> bool:
 
 @functools.lru_cache(maxsize=2048)
 def _remembered(shape: Shape, paint: Callable[[str], str]) -> str:
-    """Scoresheets repeat hundreds of groups at every repaint."""
+    """Most of a board is the same from one repaint to the next."""
     return _element(shape, paint)
 
 
@@ -58,11 +59,11 @@ def _element(shape: Shape, paint: Callable[[str], str]) -> str:
     match shape:
         case Circle(x, y, radius):
             return f'<circle cx="{x:.4g}" cy="{y:.4g}" r="{radius:.3g}" {_coat(shape, paint)}/>'
-        case Text(x, y, text, size, fill, anchor, bold):
-            weight = ' font-weight="700"' if bold else ""
+        case Text(x, y, text, size, fill, anchor, bold, typewritten):
+            font = ' font-weight="700"' * bold + _TYPEWRITER * typewritten
             return (
                 f'<text x="{x:.4g}" y="{y + BASELINE * size:.4g}" font-size="{size:.3g}" '
-                f'fill="{paint(fill)}" text-anchor="{anchor}"{weight}>{as_text(text)}</text>'
+                f'fill="{paint(fill)}" text-anchor="{anchor}"{font}>{as_text(text)}</text>'
             )
         case Box(x, y, width, height, corner):
             return (

@@ -94,10 +94,8 @@ class View:
         """The board itself. It is `live` while a person is choosing a move on it."""
         lines = str(self.state).splitlines() or [""]
         shapes = [
-            Text(18 + 9.6 * column, 20 + 22 * row, letter, 16)
+            Text(13, 20 + 22 * row, line, 16, anchor="start", typewritten=True)
             for row, line in enumerate(lines)
-            for column, letter in enumerate(line)
-            if letter != " "
         ]
         return Picture(shapes, 26 + 9.6 * max(map(len, lines)), 18 + 22 * len(lines))
 

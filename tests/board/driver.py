@@ -44,7 +44,7 @@ class Driver:
     @property
     def page(self):
         with self.board.jobs.lock:
-            page = Page("".join(paint(self.board)))
+            page = Page(paint(self.board))
         self._check()
         return page
 

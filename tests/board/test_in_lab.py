@@ -129,6 +129,8 @@ def test_hovering_previews_a_move_and_its_points(lab):
     expect(board.locator(".gl-ghost:visible")).to_contain_text("+1")
     cell(board, "c2").click()
     expect(board.locator(".gl-refusal")).to_have_text("c2 already has a blue marker.")
+    cell(board, "c3").click()
+    expect(board.locator(".gl-sheet").first).to_contain_text("Player 1: 1 of 126")
 
 
 def test_a_whole_game_by_touch(lab):

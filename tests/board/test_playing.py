@@ -3,7 +3,8 @@
 import pytest
 
 from gamelib import CHANCE, Game, Terzetto, Tricole, Triplets
-from tests.board.driver import Driver
+from gamelib._board.page import sheets
+from tests.board.driver import Driver, Page
 from tests.variants import CONNECT_FOUR, TIC_TAC_TOE, VARIANTS
 
 ELL = "shake:a1,a2,b1"
@@ -129,9 +130,9 @@ def test_the_board_says_when_nothing_fits():
 def test_scoresheets_fill_in():
     you = Driver(Tricole().start().play("B@c1", "B@c2"))
     you.do("cell", "c3")
-    labels = [element["aria-label"] for element in you.page.having("aria-label")]
-    assert labels[-2:] == ["Scored: BBB", "Scored: none"]
-    assert you.page.texts("sheet")[0].startswith("Player 1: 1 of 126")
+    page = Page(sheets(you.board))
+    assert [e["aria-label"] for e in page.having("aria-label")] == ["Scored: BBB", "Scored: none"]
+    assert page.texts("sheet")[0].startswith("Player 1: 1 of 126")
 
 
 class Pie(Triplets):

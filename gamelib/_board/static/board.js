@@ -3,7 +3,6 @@
 const MOVES = new Set(["cell", "move", "roll", "rematch", "start"]);
 const PATIENCE = 4000; // milliseconds without an answer before saying so
 const DOUBLE_TAP = 350;
-const LULL = 400; // after a move, before its picture is kept
 const GONE = "This board’s kernel has gone. Run the cell again to play.";
 const SILENT = "The kernel is busy or gone. If no cell is running, run the cell again to play.";
 
@@ -20,14 +19,14 @@ class BoardView {
     this.cursor = new Cursor(this.root);
     this.lastMove = -Infinity; // when the last click was, if it made a move
     this.device = "mouse";
+    this.later = [];
 
     const events = ["click", "change", "input", "keydown", "focusin", "focusout"];
     for (const type of [...events, "pointerdown", "pointerover", "pointerleave"]) {
       this.root.addEventListener(type, (event) => this[type](event));
     }
     model.on("change:_page", () => this.paint());
-    // The sheets are large and lie below, so they wait until the board has been painted.
-    model.on("change:_sheets", () => setTimeout(() => patch(this.sheets, model.get("_sheets")), 50));
+    model.on("change:_sheets", () => patch(this.sheets, model.get("_sheets")));
     model.on("msg:custom", (answer) => this.answered(answer));
     model.on("comm_live_update", () => this.mourn()); // a restart
     this.lab?.sessionContext?.kernelChanged.connect(this.mourn, this); // a shutdown
@@ -37,7 +36,7 @@ class BoardView {
   }
 
   close() {
-    [this.timer, this.keeper].forEach(clearTimeout);
+    [this.timer, ...this.later].forEach(clearTimeout);
     this.lab?.sessionContext?.kernelChanged.disconnect(this.mourn, this);
   }
 
@@ -52,7 +51,8 @@ class BoardView {
     patch(this.page, this.model.get("_page"));
     this.cursor.show();
     this.showCurrentMove();
-    this.askForKeepsake();
+    this.followUp();
+    this.heard();
     if (!focused) return;
     const lost = !focused.isConnected || focused.dataset.do !== purpose;
     const dialog = this.find(".gl-dialog-body");
@@ -95,21 +95,27 @@ class BoardView {
     }
   }
 
-  askForKeepsake() {
+  // What follows from a new position, but need not hold up its painting.
+  followUp() {
     const { serial } = this.page.firstElementChild.dataset;
-    if (!this.notebook?.cells || serial === this.keptSerial) return;
-    this.keptSerial = serial;
-    clearTimeout(this.keeper);
-    this.keeper = setTimeout(() => this.post({ do: "keepsake" }), LULL);
+    if (serial === this.followed) return;
+    this.followed = serial;
+    this.later.forEach(clearTimeout);
+    const ask = (what, delay) => setTimeout(() => this.post({ do: what }), delay);
+    this.later = [ask("sheets", 100), this.notebook?.cells && ask("keepsake", 1000)];
   }
 
   answered(answer) {
     if (answer.keepsake) return this.notebook?.cells && keep(this.notebook, answer.keepsake);
+    this.heard();
+    // Every view of a board hears the answer; only the one that asked should download.
+    if (answer.download && this.asked === "download") download(answer.download);
+  }
+
+  heard() {
     clearTimeout(this.timer);
     this.timer = null;
     this.warn("");
-    // Every view of a board hears the answer; only the one that asked should download.
-    if (answer.download && this.asked === "download") download(answer.download);
   }
 
   mourn() {
@@ -143,7 +149,8 @@ class BoardView {
     const control = event.target.closest("[data-do]");
     if (!control) return;
     const touch = this.device === "touch";
-    if (touch && control.dataset.move && this.find("[data-confirm]") && this.cursor.aim !== control) {
+    const unseen = control.dataset.move && this.cursor.aim !== control;
+    if (touch && unseen && this.find("[data-confirm]")) {
       this.lastMove = -Infinity;
       return this.cursor.aimAt(control); // a finger cannot hover, so its first tap previews
     }
@@ -162,7 +169,8 @@ class BoardView {
     const { change: action, field } = target.dataset;
     if (target.type === "file" && target.files.length) this.send("open", await chosenFile(target));
     if (!field) return;
-    this.send(action, [...field.split("|"), target.type === "checkbox" ? target.checked : target.value]);
+    const value = target.type === "checkbox" ? target.checked : target.value;
+    this.send(action, [...field.split("|"), value]);
   }
 
   input({ target }) {
@@ -171,7 +179,8 @@ class BoardView {
 
   keydown(event) {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && key === "Enter")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.shiftKey && key === "Enter") return; // it runs the cell
     event.stopPropagation(); // or the notebook would take letters as its own commands
     this.device = "keyboard";
     if (key !== "Escape" && target.matches("input:not([type=range]), select, textarea")) return;

@@ -8,10 +8,15 @@ function patch(node, markup) {
 }
 
 function patchChildren(node, wanted) {
-  const olds = [...node.childNodes];
-  const news = [...wanted.childNodes];
-  news.forEach((fresh, i) => (olds[i] ? patchNode(olds[i], fresh) : node.append(fresh)));
-  olds.slice(news.length).forEach((old) => old.remove());
+  let old = node.firstChild;
+  let fresh = wanted.firstChild;
+  while (old || fresh) {
+    const [nextOld, nextFresh] = [old?.nextSibling, fresh?.nextSibling];
+    if (!fresh) old.remove();
+    else if (!old) node.append(fresh);
+    else patchNode(old, fresh);
+    [old, fresh] = [nextOld, nextFresh];
+  }
 }
 
 function patchNode(old, fresh) {
@@ -23,12 +28,13 @@ function patchNode(old, fresh) {
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   }
-  for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  for (const name of fresh.getAttributeNames()) {
+    const wanted = fresh.getAttribute(name);
+    if (old.getAttribute(name) !== wanted) old.setAttribute(name, wanted);
   }
   patchChildren(old, fresh);
   // Once touched, a field ignores its attributes. A slider being dragged knows best.
-  if (old.matches("input:not([type=file], [type=range]:active), select, textarea")) {
+  if (typeof value === "string" && old.matches("input:not([type=file], [type=range]:active), select, textarea")) {
     if (old.value !== value) old.value = value;
     if (old.type === "checkbox") old.checked = checked;
   }

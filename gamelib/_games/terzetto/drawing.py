@@ -64,7 +64,7 @@ def board(
     lines = trios(marbles) if scoring else []
     shapes: list[Shape] = [
         Box(left - 8, TOP - 8, _SIDE + 16, _SIDE + 16, 18, "board"),
-        Group([*holes, *coordinates(left, TOP, PITCH, 5, 5, gap=19)]),
+        Group((*holes, *coordinates(left, TOP, PITCH, 5, 5, gap=19))),
         Group([Circle(*centre(seat, cell), RADIUS + 5, "glow") for cell in fresh]),
         Group([shape for trio in lines for shape in _link(seat, trio, marbles)]),
     ]
@@ -72,7 +72,7 @@ def board(
         inside = cross(0, 0, RADIUS - 3) if cell in blocked else []
         if cell in marbles:
             inside = marble(0, 0, RADIUS, marbles[cell])
-        shapes.append(Group(inside, *centre(seat, cell), motion="pop" * (cell in fresh)))
+        shapes.append(Group(tuple(inside), *centre(seat, cell), motion="pop" * (cell in fresh)))
     return shapes
 
 
@@ -104,7 +104,7 @@ def well(seat: int, supply: Mapping[str, int], chosen: Collection[str]) -> list[
             cluster += marble(*spot, 11.5, colour) if i < left else [Circle(*spot, 4, "well")]
         if left > 3:
             cluster.append(Text(21, -17, str(left), 12, bold=True))
-        shapes.append(Group(cluster, x, y))
+        shapes.append(Group(tuple(cluster), x, y))
     return shapes
 
 

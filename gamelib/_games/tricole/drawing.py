@@ -19,6 +19,12 @@ _SLOTS = {"B": (-22.0, 14.0), "R": (0.0, 14.0), "Y": (22.0, 14.0)}
 _ORDER = "BRYGOP"
 # Six to a group, which shares its ends and runs through the middles.
 _SHEET = sorted(TRICOLES, key=lambda name: [_ORDER.index(name[i]) for i in (0, 2, 1)])
+_SMALL_GRID = Group(
+    (
+        *(Box(12.2 * column, 0, 10.8, 40.6, 1.5, "faint") for column in range(21)),
+        *(Box(0, 7 * row + 5.6, 256, 1.4, 0, "paper") for row in range(5)),
+    )
+)
 
 
 def centre(cell: str) -> Point:
@@ -132,13 +138,13 @@ def _entry(name: str, scored: bool, fresh: bool) -> tuple[Shape, ...]:
 
 def small_sheet(scored: frozenset[str]) -> Picture:
     """The scoresheet at a glance, to fit on a player's card."""
-    shapes = [_small_entry(i, name in scored) for i, name in enumerate(_SHEET)]
-    return Picture(shapes, 256, 42, f"{len(scored)} of {len(TRICOLES)} tricoles scored")
+    ticks = [_small_entry(place) for place, name in enumerate(_SHEET) if name in scored]
+    title = f"{len(scored)} of {len(TRICOLES)} tricoles scored"
+    return Picture([_SMALL_GRID, *ticks], 256, 42, title)
 
 
 @functools.cache
-def _small_entry(place: int, scored: bool) -> Shape:
+def _small_entry(place: int) -> Shape:
     column, row = divmod(place, 6)
-    parts = [Box(3.6 * i, 0, 3.6, 5.6, 0, COLOURS[c].fill) for i, c in enumerate(_SHEET[place])]
-    blank = Box(0, 0, 10.8, 5.6, 1.5, "faint")
-    return Group(tuple(parts) if scored else (blank,), 12.2 * column, 7 * row)
+    parts = (Box(3.6 * i, 0, 3.6, 5.6, 0, COLOURS[c].fill) for i, c in enumerate(_SHEET[place]))
+    return Group(tuple(parts), 12.2 * column, 7 * row)

@@ -135,9 +135,10 @@ class TricoleView(View):
     def prompt(self) -> str:
         if not self._colours:
             return super().prompt()
-        choice = ", choose another colour" if len(self._colours) > 1 else ""
-        passing = " or pass" if self.is_legal("pass") else ""
-        text = f"Add {COLOURS[self._colour].name} to a marked hex{choice}{passing}."
+        passing = self.is_legal("pass")
+        choices = [f"Add {COLOURS[self._colour].name} to a marked hex"]
+        choices += ["choose another colour"] * (len(self._colours) > 1) + ["pass"] * passing
+        text = listing(choices) + "."
         if passing and self.state.history[-1:] == ("pass",):
             text += " A second pass ends the game."
         return text
@@ -158,7 +159,7 @@ class TricoleView(View):
         shared, passing = self.game.scoresheet == "shared", self.game.passing
         sheet = "the sheet that you share" if shared else "your own sheet"
         return [
-            ("The aim", "Make more different lines of three colours than your opponent."),
+            ("The aim", "Make more different lines of three coloured hexes than your opponent."),
             (
                 "Your turn",
                 "Add a blue, red or yellow marker to any hex that lacks that colour"

@@ -45,7 +45,7 @@ class Drawing:
         shapes: list[Shape] = [
             Box(_LEFT - _RIM, _TOP - _RIM, width + 2 * _RIM, foot - _TOP + 2 * _RIM, 14, "board"),
             Group(self._cover()),
-            Group(coordinates(_LEFT, self.top, PITCH, self.columns, self.rows, gap=20)),
+            Group(tuple(coordinates(_LEFT, self.top, PITCH, self.columns, self.rows, gap=20))),
             Group([self._highlight(cell) for cell in fresh]),
             Group(self.glow(new_runs(before, state) if before else [])),
             Group([self._link(run) for run in state._triplets()]),
@@ -55,7 +55,7 @@ class Drawing:
             inside = cross(0, 0, RADIUS) if cell in blocked else [Circle(0, 0, 3.5, "edge")]
             if cell in board:
                 inside = self.piece(0, 0, RADIUS, board[cell])
-            shapes.append(Group(inside, *self.centre(cell), motion="pop" * (cell in fresh)))
+            shapes.append(Group(tuple(inside), *self.centre(cell), motion="pop" * (cell in fresh)))
         return Picture(shapes, _LEFT + width + _RIM + 6, foot + 32)
 
     def glow(self, runs: Sequence[Run], paint: str = "glow") -> list[Shape]:
