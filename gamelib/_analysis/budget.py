@@ -25,7 +25,7 @@ from gamelib._core.options import whole_number
 from gamelib._core.state import State
 
 #: What a default report spends on each quick level, each search, and all the doublings.
-_QUICK_SECONDS, _SEARCH_SECONDS, _SKILL_SECONDS = 1.0, 4.0, 9.0
+_QUICK_SECONDS, _SEARCH_SECONDS, _SKILL_SECONDS = 1.0, 4.0, 9.5
 _MOST_GAMES, _FEWEST_GAMES = 100_000, 12
 #: For a bot whose cost is unknown.
 _USUAL_GAMES = 200
@@ -34,7 +34,7 @@ _DEEPEST, _SHALLOWEST = 256, 8
 _ENOUGH_GAMES = 40
 _DOUBLINGS = 3
 _PILOT_GAMES = 8
-_COMPILED_MOVE, _INTERPRETED_MOVE = 0.05e-6, 7e-6
+_COMPILED_MOVE, _INTERPRETED_MOVE, _ASKING_A_BOT = 0.05e-6, 7e-6, 600e-6
 #: The clock has a say only when rules are this many times slower than the formula expects.
 _FAR_SLOWER = 16
 _LONG_WAIT = 60
@@ -75,10 +75,13 @@ class Costs:
         return None
 
     def search(self, simulations: float) -> float:
-        """A simulation walks the tree, then plays out the rest of the game: half, on average."""
-        walk = 30 if self.move == _COMPILED_MOVE else 5
-        set_up = 600e-6 + min(self.choices, 200) * 40 * _COMPILED_MOVE
-        return self.turns * (set_up + simulations * (walk + self.turns / 2) * self.move)
+        """A simulation walks the tree, sizes up some choices, and plays the game out."""
+        choices = min(self.choices, 1000)
+        if self.move == _COMPILED_MOVE:
+            moves = 20 + 0.35 * choices + self.turns / 2
+        else:
+            moves = 60 + choices + self.turns
+        return self.turns * (_ASKING_A_BOT + simulations * moves * self.move)
 
     def games(self, *players: Bot) -> int:
         costs = [self.game(player) or _SEARCH_SECONDS / _USUAL_GAMES for player in players]
@@ -131,6 +134,7 @@ def plan_report(
     players = chosen or _usual_levels(costs, deepest)
     levels = {name: (player, games or costs.games(player)) for name, player in players.items()}
     ladder = sum(costs.search(1.5 * simulations) for simulations in doublings)
+    ladder += costs.search(doublings[0]) / 2 if doublings else 0  # against random play
     skill_games = games or _affordable(_SKILL_SECONDS, ladder or 1)
     seconds = ladder * skill_games + sum(n * (costs.game(p) or 0) for p, n in levels.values())
     note = _warn(start, costs, seconds, sized=games is None or bots is None)

@@ -143,7 +143,8 @@ class Check(Findings):
     def _blocks(self) -> Iterator[Block]:
         yield "title", self._headline()
         for problem, detail, moves, games in self.problems.itertuples(index=False):
-            yield "text", f"{problem.capitalize()}, in {games:,} of {self.games:,} games: {detail}."
+            how_often = f"in {games:,} of {self.games:,} games"
+            yield "verdict", f"{problem.capitalize()}, {how_often}:", f"{detail}."
             quoted = ", ".join(map(repr, moves[:_LONGEST_QUOTE]))
             more = "  # and so on: see .problems.moves" if len(moves) > _LONGEST_QUOTE else ""
             yield "code", f"{self._game!r}.start().play({quoted}).moves(){more}"

@@ -125,7 +125,7 @@ class Comparison(Findings):
     def _blocks(self) -> Iterator[Block]:
         yield "title", f"Variants compared, between {self.bots} bots"
         for variant, verdict, _, text in self.verdicts.itertuples(index=False):
-            yield "text", f"{variant}: {verdict}. {text}"
+            yield "verdict", f"{variant}: {verdict}.", text
         runs = self.measures.drop_duplicates("variant").set_index("variant")
         table = measures.side_by_side(self.measures, "variant")
         table.loc["games"] = [f"{count:,}" for count in runs["games"]]

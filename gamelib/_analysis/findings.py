@@ -12,13 +12,18 @@ import pandas as pd
 
 from gamelib._analysis.intervals import Estimate
 
-Block: TypeAlias = tuple[Literal["title", "text", "code", "note"], str] | pd.DataFrame
+Block: TypeAlias = (
+    tuple[Literal["title", "text", "code", "note"], str]
+    | tuple[Literal["verdict"], str, str]
+    | pd.DataFrame
+)
 
 _WIDTH = 96
 _TAGS = {
     "title": '<p style="font-size:1.15em;margin:.7em 0 .3em"><b>{}</b></p>',
     "text": '<p style="margin:.3em 0">{}</p>',
-    "code": '<pre style="white-space:pre-wrap;margin:.3em 1em .8em">{}</pre>',
+    "verdict": '<p style="margin:.3em 0"><b>{}</b> {}</p>',
+    "code": '<pre style="font-family:monospace;white-space:pre-wrap;margin:.3em 1em .8em">{}</pre>',
     "note": '<p style="font-size:.9em;opacity:.75;margin:.3em 0">{}</p>',
 }
 
@@ -42,7 +47,7 @@ def _as_text(block: Block) -> str:
     if isinstance(block, pd.DataFrame):
         with pd.option_context("display.max_colwidth", None):
             return f"\n{block.to_string(line_width=_WIDTH + 30)}\n"
-    kind, text = block
+    kind, text = block[0], " ".join(block[1:])
     if kind == "code":
         return textwrap.indent(text, "    ")
     return textwrap.fill(text, _WIDTH, break_on_hyphens=False)
@@ -52,9 +57,9 @@ def _as_html(block: Block) -> str:
     if isinstance(block, pd.DataFrame):
         with pd.option_context("display.max_colwidth", None):
             table = block.to_html(border=0).replace("<td>", '<td style="white-space:nowrap">')
+        table = table.replace("<table", '<table style="margin-left:0"', 1)
         return f'<div style="overflow-x:auto;margin:.6em 0">{table}</div>'
-    kind, text = block
-    return _TAGS[kind].format(escape(text))
+    return _TAGS[block[0]].format(*map(escape, block[1:]))
 
 
 def spell(value: Estimate, percent: bool = True, signed: bool = False) -> str:
@@ -63,7 +68,8 @@ def spell(value: Estimate, percent: bool = True, signed: bool = False) -> str:
         return "no games"
     scale = 100 if percent else 1
     width = (value.high - value.low) * scale
-    places = 0 if width >= 10 else 1 if percent or width >= 1 else 2 if width >= 0.02 else 3
+    places = 0 if width >= 10 else 1 if percent or width >= 1 else 2
+    places += not percent and width < 0.02 and abs(value.estimate) < 0.1
     style = f"{'+' if signed else ''}z,.{places}f"
     estimate, low, high = (format(number * scale, style) for number in value[:3])
     return f"{estimate}{'%' if percent else ''} ({low} to {high})"

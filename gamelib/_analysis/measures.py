@@ -96,11 +96,13 @@ def _pace(turns: pd.DataFrame) -> dict[str, Estimate]:
     """The turns of one game are not independent, so each game gives one value."""
     game = turns["game"]
     number = turns.groupby(game).cumcount() + 1
-    last_point = number[turns["points"] != 0].groupby(game).max() / number.groupby(game).max()
+    length = number.groupby(game).max()
+    last_point = number[turns["points"] != 0].groupby(game).max() / length
+    forced, one_turn = (turns["choices"] == 1).groupby(game).mean(), 1 / length.mean()
     return {
-        "last point": mean(last_point.dropna(), within=_FRACTION),
+        "last point": mean(last_point.dropna(), within=_FRACTION, step=one_turn),
         "choices": mean(turns["choices"].groupby(game).mean(), within=_POSITIVE),
-        "forced moves": mean((turns["choices"] == 1).groupby(game).mean(), within=_FRACTION),
+        "forced moves": mean(forced, within=_FRACTION, step=one_turn),
     }
 
 

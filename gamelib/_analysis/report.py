@@ -16,7 +16,7 @@ from gamelib._analysis.findings import Block, Findings, estimates, spell
 from gamelib._analysis.intervals import Estimate
 from gamelib._analysis.plots import draw_estimates
 from gamelib._analysis.simulate import simulate
-from gamelib._analysis.skill import average, doubling
+from gamelib._analysis.skill import average, doubling, over_random
 from gamelib._analysis.verdicts import Verdict, fairness, skill_pays
 from gamelib._bots.named import Bot
 from gamelib._core.game import Game
@@ -64,13 +64,21 @@ def report(
         found[name] = measures.measure_games(run(player, count, seed), plan.in_detail)
     for simulations in plan.doublings:
         gains[simulations] = doubling(run, start.game, simulations, plan.skill_games, seed)
+    verdicts = [
+        ("fairness", level, *fairness(values, tolerance))
+        for level, values in found.items()
+        if "seat gap" in values
+    ]
+    if gains:
+        first = over_random(run, start.game, min(gains), plan.skill_games, seed)
+        verdicts += _skill_verdicts(first, gains, tolerance)
     return Report(
         measures.tidy(found, "bots"),
         pd.DataFrame(
             [(2 * n, n, *gain) for n, gain in gains.items()],
             columns=["simulations", "against", *Estimate._fields],
         ),
-        _verdicts(found, gains, tolerance),
+        pd.DataFrame(verdicts, columns=["question", "bots", *Verdict._fields]),
         seed,
         tolerance,
         arguments.path_of(start.game),
@@ -79,18 +87,15 @@ def report(
     )
 
 
-def _verdicts(
-    found: dict[str, dict[str, Estimate]], gains: dict[int, Estimate], tolerance: float
-) -> pd.DataFrame:
-    rows = [
-        ("fairness", level, *fairness(values, tolerance))
-        for level, values in found.items()
-        if "seat gap" in values
+def _skill_verdicts(
+    first: Estimate, gains: dict[int, Estimate], tolerance: float
+) -> list[tuple[str, str, str, int, str]]:
+    basic = skill_pays(first, tolerance, f"In {first.games:,} games, the search")
+    deeper = skill_pays(average(list(gains.values())), tolerance, "On average, a doubling")
+    return [
+        ("basic skill", f"MCTS {min(gains):,} v random", *basic),
+        ("deeper search", f"MCTS {min(gains):,} to {2 * max(gains):,}", *deeper),
     ]
-    if gains:
-        bots = f"MCTS, {min(gains):,} to {2 * max(gains):,} simulations"
-        rows.append(("skill", bots, *skill_pays(average(list(gains.values())), tolerance)))
-    return pd.DataFrame(rows, columns=["question", "bots", *Verdict._fields])
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -139,7 +144,7 @@ class Report(Findings):
         if self.skill.empty:
             raise ValueError("this report did not measure skill: ask for it with skill=True")
         verdict = self.verdicts["verdict"].iloc[-1]
-        answer = "Undecided how much skill pays" if verdict == "undecided" else f"Skill {verdict}"
+        answer = f"Deeper search {verdict}" if verdict != "undecided" else "Undecided"
         gain = spell(average(estimates(self.skill)), signed=True)
         return draw_estimates(
             ax,
@@ -159,14 +164,18 @@ class Report(Findings):
         if rows.empty:
             return _extremes(measures.rows_for(self.measures, "player 1 wins"), "win rate")
         groups = rows.groupby("verdict", sort=False)["bots"]
-        parts = "; ".join(f"{verdict} with {', '.join(bots)}" for verdict, bots in groups)
+        parts = ";\n".join(f"{verdict} with {', '.join(bots)}" for verdict, bots in groups)
         return parts[0].upper() + parts[1:]
 
     def _blocks(self) -> Iterator[Block]:
         yield "title", f"Balance of {arguments.subject(self._start)}"
         for question, bots, verdict, _, text in self.verdicts.itertuples(index=False):
-            topic = f"Between {bots} bots" if question == "fairness" else f"Skill ({bots})"
-            yield "text", f"{topic}: {verdict}. {text}"
+            topic = (
+                f"Between {bots} bots"
+                if question == "fairness"
+                else f"{question.capitalize()} ({bots})"
+            )
+            yield "verdict", f"{topic}: {verdict}.", text
         table = measures.side_by_side(self.measures, "bots")
         table.loc["games"] = [f"{count:,}" for _, count in self._plan.levels.values()]
         yield table

@@ -12,7 +12,7 @@ from gamelib._analysis.arguments import seed_for
 from gamelib._analysis.intervals import Estimate, difference, mean, share
 from gamelib._analysis.measures import winners
 from gamelib._bots.mcts import MCTS
-from gamelib._bots.named import Bot
+from gamelib._bots.named import Bot, bot
 from gamelib._core.game import Game
 
 #: `simulate`, with all but the bots, the number of games and the seed filled in.
@@ -22,18 +22,27 @@ Run = Callable[[Sequence[Bot], int, int], pd.DataFrame]
 def doubling(run: Run, game: Game, simulations: int, games: int, seed: int) -> Estimate:
     """The win rate of a bot with twice `simulations`, less that of a bot with `simulations`."""
     weak, strong = MCTS(simulations=simulations), MCTS(simulations=2 * simulations)
+    return _gain(run, game, weak, strong, games, seed_for(seed, simulations))
+
+
+def over_random(run: Run, game: Game, simulations: int, games: int, seed: int) -> Estimate:
+    """What the doublings start from. They gain little if this search already plays well."""
+    return _gain(run, game, bot("random"), MCTS(simulations=simulations), games, seed_for(seed, 0))
+
+
+def _gain(run: Run, game: Game, weak: Bot, strong: Bot, games: int, seed: int) -> Estimate:
     sides = game._sides
     each = -(-games // max(sides, 2))
     if sides == 1:
         old, new = (
-            share(winners(run([player], each, seed_for(seed, simulations, n))) == 0)
+            share(winners(run([player], each, seed_for(seed, n))) == 0)
             for n, player in enumerate((weak, strong))
         )
         return difference(new, old)._replace(games=2 * each)
     gains = []
     for side in range(sides):
         bots = [strong if seat % sides == side else weak for seat in range(game.seats)]
-        winner = winners(run(bots, each, seed_for(seed, simulations, side)))
+        winner = winners(run(bots, each, seed_for(seed, side)))
         gains.append(np.select([winner == side, winner >= 0], [1, -1 / (sides - 1)]))
     seating = np.repeat(range(sides), each)
     return mean(np.concatenate(gains), within=(-1, 1), strata=seating)

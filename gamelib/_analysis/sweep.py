@@ -20,7 +20,7 @@ from gamelib._analysis.plots import draw_estimates
 from gamelib._analysis.simulate import simulate
 from gamelib._bots.named import Bot
 from gamelib._core.game import Game
-from gamelib._core.options import listing, whole_number
+from gamelib._core.options import whole_number
 from gamelib._core.progress import progress_bar
 from gamelib._core.state import as_state
 
@@ -88,8 +88,9 @@ def sweep(
     chosen = ranking.index[:leaders].tolist()
     confirmed = ranked(chosen, _CONFIRMING, _CONFIRMATION * games, shared(0.95, len(chosen)))
     best = variants[confirmed.index[0]]
-    players_named = arguments.line_up(bots)
-    return Sweep(best, _by_rank(ranking), _by_rank(confirmed), skipped, players_named, seed, aim)
+    labels = {repr(v): ", ".join(f"{name}={getattr(v, name)!r}" for name in grid) for v in variants}
+    tables = _by_rank(ranking), _by_rank(confirmed), skipped
+    return Sweep(best, *tables, arguments.line_up(bots), seed, aim, labels)
 
 
 def _by_rank(table: pd.DataFrame) -> pd.DataFrame:
@@ -146,6 +147,8 @@ class Sweep(Findings):
     bots: str
     seed: int
     _goal: Goal
+    #: For each variant, the options that were swept.
+    _labels: dict[str, str]
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw the best variants as first measured, and the leaders as confirmed."""
@@ -155,12 +158,12 @@ class Sweep(Findings):
         rivals = ", but not clearly" if self._rivals() else ""
         return draw_estimates(
             ax,
-            list(shown["variant"]),
+            [self._labels[name] for name in shown["variant"]],
             {
                 f"first {first:,} games": estimates(shown),
                 f"{second:,} fresh games": [again.get(name) for name in shown["variant"]],
             },
-            title=f"{self._goal.name.capitalize()}: {self.best!r}{rivals}",
+            title=f"{self._goal.name.capitalize()}: {self._labels[repr(self.best)]}{rivals}",
             label=self._goal.quantity,
             basis=f"{self.bots} bots, seed {self.seed}",
             percent=self._goal.built_in,
@@ -176,17 +179,18 @@ class Sweep(Findings):
         best, *others = estimates(table)
         changes = [difference(other, best) for other in others]
         beaten = [c.low > 0 if self._goal.built_in else c.high < 0 for c in changes]
-        return [name for name, lost in zip(table["variant"][1:], beaten, strict=True) if not lost]
+        names = [self._labels[name] for name in table["variant"].iloc[1:]]
+        return [name for name, lost in zip(names, beaten, strict=True) if not lost]
 
     def _spelt(self, table: pd.DataFrame) -> pd.Series[str]:
         values = [spell(value, self._goal.built_in) for value in estimates(table)]
-        return pd.Series(values, index=list(table["variant"]))
+        return pd.Series(values, index=[self._labels[name] for name in table["variant"]])
 
     def _blocks(self) -> Iterator[Block]:
         yield "title", f"{self._goal.name.capitalize()}, between {self.bots} bots: {self.best!r}"
         again, rivals = self._spelt(self.confirmed), self._rivals()
         named = rivals if len(rivals) <= 3 else [*rivals[:2], f"{len(rivals) - 2} others"]
-        standing = f"These games cannot separate it from {listing(named)}."
+        standing = f"These games cannot separate it from {'; or '.join(named)}."
         if not rivals:
             standing = (
                 "It is clearly ahead." if len(self.ranking) > 1 else "It is the only variant."

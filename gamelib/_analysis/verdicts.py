@@ -52,10 +52,10 @@ def fairness(found: dict[str, Estimate], tolerance: float) -> Verdict:
     return Verdict(verdict, more, words + _what_next(more))
 
 
-def skill_pays(gain: Estimate, tolerance: float) -> Verdict:
+def skill_pays(gain: Estimate, tolerance: float, step: str) -> Verdict:
     verdict, more = judge(gain, tolerance, "pays little", "pays")
     words = (
-        f"On average, doubling the search gains {spell(gain, signed=True)} of games, "
+        f"{step} gains {spell(gain, signed=True)} in win rate, "
         f"where {percentage(tolerance)} would count."
     )
     if verdict == "undecided" and gain.low > 0:

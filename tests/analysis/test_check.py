@@ -113,7 +113,7 @@ class Rare(Game):
 
     crash: bool = False
     named_moves = ("heads", "tails")
-    memory = {"heads": 0}  # noqa: RUF012
+    memory = {"heads": 0}
 
     def allows(self, position, move):
         if self.crash and position.heads == 13:

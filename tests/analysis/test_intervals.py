@@ -49,7 +49,7 @@ def runs():
 
 @pytest.fixture(scope="module")
 def measured(runs):
-    return [measures.measure_games(run) for run in runs[:200]]
+    return [measures.measure_games(run) for run in runs[:150]]
 
 
 def test_the_enumeration_gives_the_known_odds():

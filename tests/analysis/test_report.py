@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from gamelib import CHANCE, Terzetto, Tricole, Triplets, replay, report, simulate
 from gamelib._analysis import budget
 from gamelib._analysis.measures import measure_games
+from tests.house_rules import Nim
 from tests.variants import TIC_TAC_TOE
 
 SMALL = Triplets(columns=4, rows=4, colours=1, placement="free")
@@ -84,7 +85,7 @@ def small():
 
 def test_search_pays(small):
     assert list(small.skill.simulations) == [8, 16]
-    assert small.verdicts.verdict.iloc[-1] == "pays"
+    assert list(small.verdicts.verdict.iloc[-2:]) == ["pays", "pays"]
 
 
 def test_a_seed_gives_the_same_report_whatever_the_workers(small):
@@ -97,12 +98,12 @@ def test_search_gains_nothing_where_the_first_move_wins():
     state = TIC_TAC_TOE.start().play("B@a1", "O@c1", "B@a2", "O@c2")
     found = report(state, "greedy", 200, skill=[64], seed=1)
     assert found.skill.estimate[0] == 0
-    assert list(found.verdicts.verdict) == ["unfair", "pays little"]
+    assert list(found.verdicts.verdict) == ["unfair", "pays", "pays little"]
 
 
 def test_a_game_for_one_has_no_fairness_verdict():
     found = report(Terzetto(variant="solo"), "random", 40, skill=[4], seed=1)
-    assert list(found.verdicts.question) == ["skill"]
+    assert list(found.verdicts.question) == ["basic skill", "deeper search"]
     assert "score" in set(found.measures.measure)
     assert found.plot(ax=Figure().subplots()).get_title("left").startswith("Win rate")
 
@@ -160,3 +161,13 @@ def test_bad_arguments_are_named(arguments, message):
 def test_an_unknown_measure_is_named(small):
     with pytest.raises(ValueError, match="did you mean 'margin'"):
         small.plot("margins")
+
+
+def test_the_usual_levels_play_a_fourth_game(monkeypatch):
+    monkeypatch.setenv("GAMELIB_INTERPRET", "1")
+    found = report(Nim(stones=3), games=20, seed=1)  # the second player can always win
+    wins = found.measures.query("measure == 'player 2 wins'").set_index("bots").estimate
+    assert list(wins.index[:2]) == ["random", "greedy"]
+    assert wins["random"] < wins.iloc[-1] == 1
+    assert len(found.skill) == 3
+    assert "GAMELIB_INTERPRET is set" in " ".join(repr(found).split())
