@@ -22,10 +22,14 @@ def python(*arguments):
     return subprocess.call([PYTHON, *arguments], cwd=ROOT)
 
 
+def fingerprint(*files):
+    return hashlib.sha256(b"".join(bytes(f) + f.read_bytes() for f in files)).hexdigest()[:16]
+
+
 def install(extra):
     """Install gamelib with an extra, unless that was done here for these requirements."""
-    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    done = ENV / f"{extra}-{wanted[:16]}"
+    wanted = fingerprint(ROOT / "pyproject.toml")
+    done = ENV / f"{extra}-{wanted}"
     if UNFINISHED.exists() or not PYTHON.exists() or not any(ENV.glob("lab-*")):
         print(f"Making a private environment in {ENV.name}", flush=True)
         if subprocess.call([sys.executable, "-m", "venv", "--clear", ENV]):
@@ -41,7 +45,14 @@ def install(extra):
     if code:
         sys.exit("The install failed, for the reason above. Mend that, then run the same command.")
     done.touch()
-    (ENV / f"lab-{wanted[:16]}").touch()  # every extra includes JupyterLab
+    (ENV / f"lab-{wanted}").touch()  # every extra includes JupyterLab
+
+
+def compile_ahead():
+    """Compile once for each state of the source. A failure is shown, and stops nothing."""
+    done = ENV / f"compiled-{fingerprint(*sorted(ROOT.glob('gamelib/**/*.py')))}"
+    if not done.exists() and python("-m", "gamelib", "compile") == 0:
+        done.touch()
 
 
 def main(arguments):
@@ -52,7 +63,7 @@ def main(arguments):
         sys.exit(f"gamelib needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     try:
         install("test" if testing else "lab")
-        python("-m", "gamelib", "compile")  # if this fails, Lab is the place to find out why
+        compile_ahead()
     except KeyboardInterrupt:
         sys.exit("\nThe set-up was interrupted. Run the same command again to finish it.")
     signal.signal(signal.SIGINT, lambda *_: None)  # from here on, Ctrl-C is the child's to answer

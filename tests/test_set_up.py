@@ -49,13 +49,15 @@ def machine(tmp_path, monkeypatch):
     return machine
 
 
-def test_start_installs_only_when_the_requirements_are_new(machine):
+def test_start_installs_and_compiles_only_what_is_new(machine):
     assert machine.start() == "venv pip gamelib jupyterlab"
-    assert machine.start() == "gamelib jupyterlab"
-    assert machine.start("test") == "pip gamelib pytest"
-    assert machine.start("test") == "gamelib pytest"
+    assert machine.start() == "jupyterlab"
+    assert machine.start("test") == "pip pytest"
+    assert machine.start("test") == "pytest"
     (start.ROOT / "pyproject.toml").write_text("other requirements")
-    assert machine.start("test") == "pip gamelib pytest"
+    assert machine.start("test") == "pip pytest"
+    (start.ROOT / "gamelib").mkdir()
+    (start.ROOT / "gamelib" / "rules.py").write_text("another rule")
     assert machine.start() == "gamelib jupyterlab"
 
 
@@ -69,13 +71,15 @@ def test_an_unfinished_install_says_so_and_the_next_run_starts_afresh(machine, e
     assert machine.start() == "venv pip gamelib jupyterlab"
 
 
-@pytest.mark.parametrize(("ending", "next_run"), [(1, ""), (KeyboardInterrupt, "venv pip ")])
+@pytest.mark.parametrize(
+    ("ending", "next_run"), [(1, ""), (KeyboardInterrupt, "venv pip gamelib ")]
+)
 def test_a_working_environment_is_rebuilt_only_if_pip_was_cut_short(machine, ending, next_run):
     machine.start()
     machine.pip_ends = ending
     with pytest.raises(SystemExit):
         start.main(["test"])
-    assert machine.start() == next_run + "gamelib jupyterlab"
+    assert machine.start() == next_run + "jupyterlab"
 
 
 def test_copying_the_notebooks_adds_what_is_missing_and_keeps_edits(tmp_path):
