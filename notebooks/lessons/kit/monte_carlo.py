@@ -27,7 +27,7 @@ def plot_intervals(intervals, truth, each="student", line="the exact value", lim
     """A bar for each (low, high). Those that leave out `truth` are marked with a cross."""
     lows, highs = np.transpose(intervals)
     missed = (truth < lows) | (truth > highs)
-    verb = "misses" if missed.sum() == 1 else "miss"
+    verb = "misses" if 1 in (missed.sum(), len(lows)) else "miss"
     title = f"{missed.sum()} of {len(lows)} interval{'s' * (len(lows) > 1)} {verb} {line}"
     chart = Chart(title, each, "first player's win rate")
     numbers = np.arange(1, len(lows) + 1)
