@@ -73,9 +73,9 @@ class Runner:
         """Only processes speed Python up. A bot that keeps notes stays where its notes are."""
         before = remote.pack(self.job)
         self._here(seconds=0)  # the first game may wait for the compiler, so it is not timed
-        began = time.perf_counter()
+        began = time.thread_time()  # not the clock: more processes are no help on a busy machine
         self._here(seconds=_TRIAL_SECONDS)
-        to_go = (time.perf_counter() - began) / (self.next - 1) * (self.games - self.next)
+        to_go = (time.thread_time() - began) / (self.next - 1) * (self.games - self.next)
         if to_go < _WORTH_PROCESSES or before is None or before != remote.pack(self.job):
             self._here()
             return
