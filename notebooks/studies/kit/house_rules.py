@@ -1,4 +1,4 @@
-"""Picking a few lines out of a comparison."""
+"""Sample sizes, and picking a few lines out of a comparison."""
 
 import os
 
@@ -10,6 +10,11 @@ if QUICK:  # a few games of each rule take far less time than compiling it
     os.environ["GAMELIB_INTERPRET"] = "1"
 
 NOT_SHARES = ("length", "margin", "score")
+
+
+def sample(games):
+    """How many games to play: all of them, except in the tests, which run interpreted."""
+    return 4 if QUICK else games
 
 
 def change_in(comparison, measure):
