@@ -20,7 +20,7 @@ def grid(diagram):
 
 def hexes(diagram):
     """Cell -> colour for Tricole's board, drawn in nine rows from c5 down to c1."""
-    names = "c5  b4 d4  a3 c4 e3  b3 d3  a2 c3 e2  b2 d2  a1 c2 e1  b1 d1  c1".split()  # noqa: SIM905
+    names = "c5  b4 d4  a3 c4 e3  b3 d3  a2 c3 e2  b2 d2  a1 c2 e1  b1 d1  c1".split()
     return {n: colour for n, colour in zip(names, diagram.split(), strict=True) if colour != "."}
 
 
