@@ -37,7 +37,5 @@ if __name__ == "__main__":
             with tempfile.TemporaryDirectory() as folder:
                 cold.append(seconds(template.format(game), folder))
                 warm.append(median(seconds(template.format(game), folder) for _ in range(3)))
-        print(
-            f"{title:22} nothing cached {max(cold):5.2f} s, cached {max(warm):5.2f} s ({max(warm) / pandas:.1f}× import pandas)",
-            flush=True,
-        )
+        cached = f"{max(warm):5.2f} s ({max(warm) / pandas:.1f}× import pandas)"
+        print(f"{title:22} nothing cached {max(cold):5.2f} s, cached {cached}", flush=True)

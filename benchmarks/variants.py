@@ -25,9 +25,7 @@ def simulations_a_second(game):
 
 
 if __name__ == "__main__":
-    print(
-        "| Game | Random games/s | Turns/s, against Triplets() | Greedy games/s | MCTS simulations/s |"
-    )
+    print("| Game | Random games/s | Turns/s, relative | Greedy games/s | MCTS simulations/s |")
     print("|---|--:|--:|--:|--:|")
     yardstick = None
     for game in [*VARIANTS, Triplets(columns=16, rows=16, placement="free")]:

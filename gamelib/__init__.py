@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from gamelib._core.game import Game
 from gamelib._core.position import CHANCE
 from gamelib._core.state import IllegalMove, State
-from gamelib._games.terzetto.rules import Terzetto
-from gamelib._games.tricole.rules import Tricole
-from gamelib._games.triplets.rules import Triplets
+from gamelib._games.terzetto.game import Terzetto
+from gamelib._games.tricole.game import Tricole
+from gamelib._games.triplets.game import Triplets
 
 __version__ = "0.1.0"
 

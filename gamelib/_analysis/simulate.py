@@ -139,7 +139,7 @@ class _Table:
         columns = {name: column[rows] for name, column in self.columns.items()}
         columns = {"winner": pd.arrays.IntegerArray(winner, winner < 0), **columns}
         frame = pd.DataFrame(columns, index=index, copy=False)
-        frame.attrs = {**self.attrs}
+        frame.attrs = dict(self.attrs.items())
         return frame
 
 

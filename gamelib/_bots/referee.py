@@ -1,6 +1,5 @@
 """Asking any bot for a move, and naming it if it fails."""
 
-
 import numpy as np
 
 from gamelib._bots.named import Bot, name_of

@@ -91,7 +91,10 @@ class CompiledEngine(Engine):
 
         with _lock:
             if function not in self._kernels:
-                program = self.program(function)
+                try:
+                    program = self.program(function)
+                except Untranslatable as error:  # these rules did compile, so a file has changed
+                    raise RuntimeError(f"{error}: restart the kernel, or Python") from None
                 settings = layout.settings_record(program.settings)
                 self._kernels[function] = compile_program(program, (settings, *arguments)), settings
         return self._kernels[function]

@@ -45,7 +45,7 @@ def position_record(position: Position, dtype: np.dtype[np.void]) -> np.void:
 
 
 def settings_record(settings: Mapping[str, np.ndarray[Any, Any]]) -> np.void:
-    fields = [(name, value.dtype, value.shape) for name, value in settings.items()]
+    fields: list[Any] = [(name, value.dtype, value.shape) for name, value in settings.items()]
     record: np.void = np.zeros(1, np.dtype(fields or [("none", np.int64)], align=True))[0]
     for name, value in settings.items():
         record[name] = value

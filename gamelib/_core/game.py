@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import inspect
-import keyword
-import warnings
 from array import array
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 from functools import cached_property
 from itertools import repeat
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from gamelib._core.choosing import EVEN
+from gamelib._core.declarations import check_declarations
+from gamelib._core.hints import Hints
 from gamelib._core.moves import MoveList
-from gamelib._core.notation import Speller, speller_for, squeeze
+from gamelib._core.notation import Speller, speller_for
 from gamelib._core.options import declared_options, listing, one_of, suggestion, whole_number
 from gamelib._core.position import Field, Position, new_position, zeros
 from gamelib._core.state import State
 
-HOOKS = ("set_up", "list_moves", "allows", "apply", "weight", "give_turn")
 MOST_SEATS = 4
 #: Exact chances that differ by less than this share are equal but for rounding.
 TIE = 1e-13
@@ -30,7 +28,7 @@ G = TypeVar("G", bound="Game")
 
 
 @dataclass_transform(kw_only_default=True)
-class Game:
+class Game(Hints):
     """The rules of a game. Subclass one of the three for a house rule, or this for a new game.
 
     Hooks see moves, cells and colours as numbers. They change `position.player`,
@@ -192,7 +190,7 @@ class Game:
         kind = inspect.Parameter.KEYWORD_ONLY
         parameters = [inspect.Parameter(n, kind, default=v) for n, v in cls._defaults.items()]
         cls.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        _check_names(cls)
+        check_declarations(cls)
 
     # What the built-in games fill in.
 
@@ -209,10 +207,6 @@ class Game:
         """What the nth way to fill a place adds to its number (see `moves.py`)."""
         return 0
 
-    def _ways_tie(self, position: Position, move: int) -> bool:
-        """True only if, as shipped, every way to fill this move's place scores the same."""
-        return False
-
     def _spell(self, move: int) -> str:
         raise ValueError(f"{move} is not a move: get its number from self.move(name)")
 
@@ -226,14 +220,6 @@ class Game:
     def _columns(self, move: int, note: int) -> dict[str, object]:
         """This game's own columns in a table of moves."""
         return {}
-
-    def _has_exact_values(self) -> bool:
-        """Whether the game has its own table of best play, which `_exact_values` reads."""
-        return False
-
-    def _exact_values(self, state: Any) -> tuple[float, dict[str, float]]:
-        """The chance of a win under best play, now and after each move that a player can make."""
-        raise NotImplementedError
 
     def _total(self, position: Position, side: int) -> int:
         partner = side + self._sides
@@ -250,41 +236,6 @@ class Game:
         for side in range(self._sides):
             winners |= (self._total(position, side) == best) << side
         return 0 if winners == (1 << self._sides) - 1 else winners
-
-    # What a game may tell the search (see `_bots/mcts`). It is advice, and changes no rule.
-
-    #: Whether `_suggest` has anything to say.
-    _suggests = False
-    #: Whether, in the rules as shipped, it makes no difference how a place is filled.
-    _ways_are_alike = False
-    #: How many moves a playout weighs up each turn. One is plain random play.
-    _tries = 1
-    #: After this many moves, a playout notes the points and plays on at random.
-    _horizon = 1 << 30
-    #: The difference in points that makes one move clearly more appealing than another.
-    _grain = 0.3
-    #: The cost of one simulation, in random moves. The hard level sizes its search by it.
-    _work = 100
-
-    def _suggest(self, position: Position, place: int, palette: int) -> int:
-        """A good move among those that fill a place on offer from `palette`."""
-        return place
-
-    def _promise(self, position: Position, seat: int) -> float:
-        """Roughly, the points that a seat has yet to gain from what it has built."""
-        return 0.0
-
-    def _letdown(self, position: Position) -> float:
-        """The points that the search would give up rather than see the game end like this."""
-        return 0.0
-
-    def _stand_in(self, move: int) -> int:
-        """One move of chance for all that come to the same thing, in the rules as shipped."""
-        return move
-
-    def _shortlist(self, state: Any) -> tuple[str, ...]:
-        """The moves that the hard level should choose among, if the game knows better than all."""
-        return ()
 
     # Housekeeping.
 
@@ -341,29 +292,3 @@ def built_in(cls: type[G]) -> type[G]:
 
 def _rebuild(cls: type[G], options: dict[str, Any]) -> G:
     return cls(**options)
-
-
-def _check_names(cls: type[Game]) -> None:
-    """Catch the slips that would otherwise leave a house rule silently out of play."""
-    for name in vars(cls):
-        if name.startswith("_") or any(hasattr(base, name) for base in cls.__bases__):
-            continue
-        for meant in get_close_matches(name, [*HOOKS, "memory", "named_moves"], 1, cutoff=0.8):
-            if meant not in vars(cls):
-                message = f"{cls.__name__}.{name} is not a hook: did you mean {meant}?"
-                warnings.warn(message, stacklevel=3)
-    words = cls._move_names()
-    if isinstance(cls.named_moves, str) or not all(
-        isinstance(word, str) and word[:1].isalpha() and word.replace("-", "_").isidentifier()
-        for word in words
-    ):
-        raise ValueError('named_moves must be a tuple of single words, such as ("swap",)')
-    if len({squeeze(word) for word in words}) < len(words):
-        raise ValueError("named_moves must differ in more than letter case")
-    for name, value in cls.memory.items():
-        taken = name in ("player", "over", "scores") or keyword.iskeyword(name)
-        if taken or not name.isidentifier() or name[0] == "_":
-            raise ValueError(f"{name!r} cannot be a name in memory")
-        numbers = value if isinstance(value, list | tuple) else [value]
-        if not numbers or not all(isinstance(number, int) for number in numbers):
-            raise ValueError(f"memory[{name!r}] must be a whole number or a list of them")

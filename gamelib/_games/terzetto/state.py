@@ -18,7 +18,7 @@ from gamelib._games.terzetto import geometry, notation
 from gamelib._games.terzetto.geometry import CELL_NAMES
 
 if TYPE_CHECKING:
-    from gamelib._games.terzetto.rules import Terzetto
+    from gamelib._games.terzetto.game import Terzetto
 
 NO_SHAKE = -1
 #: The room that one seat's marbles take in a position: an entry for each colour's number.

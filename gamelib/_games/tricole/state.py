@@ -12,7 +12,7 @@ from gamelib._core.state import State
 from gamelib._games.tricole.geometry import CELLS, CENTRES, MARKERS, MIXES, TRICOLES
 
 if TYPE_CHECKING:
-    from gamelib._games.tricole.rules import Tricole
+    from gamelib._games.tricole.game import Tricole
 
 #: The room that one scoresheet takes in a position.
 SHEET = 128

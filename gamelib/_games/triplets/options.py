@@ -50,9 +50,6 @@ class TripletsOptions(BoardGame):
         self._settle_board()
         self._settle_pieces()
         self._settle_draft()
-        # For the search (see Game). Playouts take the points in their reach for a few moves.
-        self._horizon, self._tries = (self._horizon, 1) if self.quick else (6, 6)
-        self._work = 40 + self._size * (1 if self.quick else 2)
 
     def _settle_board(self) -> None:
         self._height: int = self._or_usual("rows", 6 if self.players == 3 else 8)

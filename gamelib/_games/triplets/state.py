@@ -13,7 +13,7 @@ from gamelib._core.options import listing
 from gamelib._core.state import State
 
 if TYPE_CHECKING:
-    from gamelib._games.triplets.rules import Triplets
+    from gamelib._games.triplets.game import Triplets
 
 #: What a blocked cell holds in place of a colour.
 BLOCKED = len(PALETTE)
