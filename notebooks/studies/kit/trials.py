@@ -47,7 +47,7 @@ class Estimate(NamedTuple):
 
 
 def _percent(games):
-    return ".1%" if games > 2000 else ".0%"
+    return ".1%" if games >= 1000 else ".0%"
 
 
 def share(happened):
@@ -101,6 +101,12 @@ def outcomes(results):
     return {name: Estimate(*row, style) for name, row in win_rates(results).iterrows()}
 
 
+def _unbroken(text):
+    """A narrow column may break a line before an interval, but not inside it."""
+    value, bracket, interval = text.partition("(")
+    return value + bracket + interval.replace(" ", "\N{NO-BREAK SPACE}")
+
+
 def table(runs, *, wins=True, **measures):
     """A row for each run: who won, and each of `measures`, which are functions of a run."""
     rows = {}
@@ -108,7 +114,7 @@ def table(runs, *, wins=True, **measures):
         found = outcomes(results) if wins else {}
         found |= {key.replace("_", " "): measure(results) for key, measure in measures.items()}
         found |= {"games": f"{len(results):,}", "seed": results.attrs["seed"]}
-        rows[name] = {key: str(value) for key, value in found.items()}
+        rows[name] = {key: _unbroken(str(value)) for key, value in found.items()}
     return pd.DataFrame(rows.values(), index=pd.Index(list(rows))).fillna("")
 
 
@@ -143,6 +149,7 @@ def panels(title, contents, *, x, y):
     for ax, (heading, (labels, series)) in zip(axes, contents.items(), strict=True):
         draw(ax, labels, series)
         ax.set_title(heading, fontweight="normal")
+        ax.tick_params(axis="x", labelsize=9.5)
     axes[0].set_ylabel(y)
     axes[0].set_ylim(bottom=0)
     axes[-1].legend()

@@ -1,0 +1,99 @@
+"""Terzetto boards as numbers, so that a rule of thumb can be scored exactly.
+
+A board is the set of its empty cells, a bit for each. A *rule* takes an array of boards and
+rates each one: the player leaves the board with the highest rating, choosing at random on a tie.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from gamelib import Terzetto
+
+SOLO = Terzetto(variant="solo")
+#: Six bits to a column. The spare one keeps a5 from being the neighbour of b1.
+BIT = {f"{letter}{y + 1}": 1 << 6 * x + y for x, letter in enumerate("abcde") for y in range(5)}
+EMPTY = sum(BIT.values())
+
+
+def _covered(move):
+    return sum(BIT[cell] for cell in move.partition("@")[2].split(","))
+
+
+@cache
+def _placings(pattern):
+    """Every placing on an empty board. On any other board, those clear of marbles fit."""
+    moves = SOLO.start().play(f"shake:{pattern}").moves()
+    return np.array(sorted({_covered(move) for move in moves}), np.uint32)
+
+
+def _count(boards):
+    return np.bitwise_count(boards).astype(float)
+
+
+def middle_kept(boards):
+    """Higher when the empty cells are nearer the middle, and always between -1 and 0."""
+    spread = {BIT[c]: ("abcde".index(c[0]) - 2) ** 2 + (int(c[1]) - 3) ** 2 for c in BIT}
+    rings = {d: sum(bit for bit in spread if spread[bit] == d) for d in set(spread.values())}
+    return -sum(d * _count(boards & ring) for d, ring in rings.items()) / 128
+
+
+def touching(boards):
+    """Pairs of empty cells that share a side or a corner."""
+    return sum(_count(boards & boards >> step) for step in (1, 5, 6, 7))
+
+
+def _and_middle(boards):
+    return touching(boards) + middle_kept(boards)
+
+
+def _and_last_shake(boards):
+    last = len(boards) and _count(boards[0]) == 4
+    return shakes_that_fit(boards) if last else _and_middle(boards)
+
+
+def shakes_that_fit(boards):
+    fits = np.zeros(len(boards))
+    for pattern, chance in SOLO.patterns().items():
+        placings = _placings(pattern)
+        fits += round(84 * chance) * (boards[:, None] & placings == placings).any(axis=1)
+    return fits
+
+
+RULES = {
+    "keep the middle free": middle_kept,
+    "snug": touching,
+    "snug, then keep the middle free": _and_middle,
+    "the same, but count patterns for the seventh set": _and_last_shake,
+}
+
+
+def fill_chance(rule, game=SOLO):
+    """The exact chance that a rule fills a Solo board, with the shaker that `game` has."""
+    boards, chances = np.array([EMPTY], np.uint32), np.ones(1)
+    for _ in range(8):
+        steps = [_place(boards, chances * p, name, rule) for name, p in game.patterns().items()]
+        after, shares = map(np.concatenate, zip(*steps, strict=True))
+        boards, which = np.unique(_least_turn(after), return_inverse=True)
+        chances = np.bincount(which, shares)
+    return float(chances.sum())
+
+
+def _place(boards, chances, pattern, rule):
+    placings = _placings(pattern)
+    before, placing = np.nonzero(boards[:, None] & placings == placings)
+    after = boards[before] ^ placings[placing]
+    ratings, best = rule(after), np.full(len(boards), -np.inf)
+    np.maximum.at(best, before, ratings)
+    before, after = before[ratings == best[before]], after[ratings == best[before]]
+    return after, chances[before] / np.bincount(before)[before]
+
+
+def _least_turn(boards):
+    """One of a board's four turns stands for them all, so a rule must rate them alike."""
+    least = boards
+    for _ in range(3):
+        moves = [(6 * x + y, 6 * y + 4 - x) for x in range(5) for y in range(5)]
+        boards = sum((boards >> old & 1) << new for old, new in moves)
+        least = np.minimum(least, boards)
+    return least
