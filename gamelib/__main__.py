@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import importlib.util
+import io
 import sys
 from pathlib import Path
 
@@ -13,24 +14,30 @@ _PACKAGE = Path(__file__).resolve().parent
 
 
 def _compile() -> None:
-    """Use each compiled part of each game once, which fills the cache."""
     if importlib.util.find_spec("numba") is None:
         print("numba is not installed, so there is nothing to compile: the games run interpreted.")
         return
-    from numpy.random import default_rng
+    from loky import ProcessPoolExecutor
 
-    for name, rules in BUILT_IN.items():
-        print(f"Preparing {name}", flush=True)
-        game = rules()
-        for bots in ("greedy", "random"):
-            results = gamelib.simulate(game, bots, games=2, seed=0)
+    print("Compiling the games. The first time, this takes about a minute.", flush=True)
+    with ProcessPoolExecutor(len(BUILT_IN)) as pool:
+        for name in pool.map(_prepare, BUILT_IN):
+            print(f"{name} is ready.", flush=True)
+
+
+def _prepare(name: str) -> str:
+    """Use each compiled part of a game once, which fills the cache."""
+    game = getattr(gamelib, name)()
+    with contextlib.redirect_stderr(io.StringIO()):  # each process would say that it is compiling
+        results = gamelib.simulate(game, games=2, seed=0)
         gamelib.move_table(results)
         *opening, _ = gamelib.replay(results, 0).history
         last_turn = game.start().play(*opening)
         for level in ("greedy", "easy"):  # the levels share one search
-            gamelib.bot(level)(last_turn, default_rng(0))
+            gamelib.bot(level)(last_turn, None)
         with contextlib.suppress(ValueError, TimeoutError):  # it refuses a duel with chance
             gamelib.solve(last_turn, seconds=1)
+    return name
 
 
 def _shipped_notebooks() -> dict[Path, bytes]:

@@ -12,7 +12,7 @@ from gamelib._core.choosing import nth_move
 from gamelib._core.moves import MOST_SINGLES
 from gamelib._core.state import State
 
-#: What hard spends on a move: the solver's nodes, and the search's work (see `Game._work`).
+#: What hard spends on a move: the solver's nodes, and the search's work (see `Hints._work`).
 SOLVER_NODES, SEARCH_WORK = 1_500_000, 15_000_000
 #: The share of the compiled solver's nodes that an interpreted one gets when time is limited.
 _HURRIED_SHARE = 200

@@ -1,8 +1,11 @@
 """Compiling a program with numba, or loading it from the cache on disk."""
 
+import gc
 import importlib.util
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +18,7 @@ from gamelib._core.cache import cache_folder, digest, source_digest
 from gamelib._core.files import write_atomically
 from gamelib._core.progress import say_once
 
+_TOOLS = "_compiler/intrinsics.py", "_compiler/layout.py", "_compiler/pipeline.py", "_core/moves.py"
 _loaded: dict[str, Any] = {}
 
 
@@ -25,7 +29,7 @@ def compile_program(program: Program, arguments: tuple[Any, ...]) -> Any:
     one file, named after its contents and everything else that shapes the machine code.
     """
     signature = tuple(numba.typeof(argument) for argument in arguments)
-    tools = source_digest("_compiler/intrinsics.py", "_compiler/layout.py", "_core/moves.py")
+    tools = source_digest(*_TOOLS)
     key = digest(program.text, str(signature), tools, numba.__version__, sys.version)
     if key not in _loaded:
         file = cache_folder() / "compiled" / key / f"gamelib_{key}.py"
@@ -52,17 +56,28 @@ def _load(program: Program, file: Path, signature: tuple[Any, ...]) -> Any:
     module = sys.modules[file.stem] = importlib.util.module_from_spec(spec)
     exec(compile(text, file, "exec", dont_inherit=True), vars(module))
     kernel = getattr(module, program.entry)
-    # Our loops are a few turns long: vectorising them only slows the code and its compilation.
-    vectorise, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
     try:
-        kernel.compile(signature)
+        with _in_haste():
+            kernel.compile(signature)
     except (NumbaError, UnsupportedBytecodeError) as error:
         raise Untranslatable(f"numba says: {_gist(error)}") from error
-    finally:
-        numba.config.LOOP_VECTORIZE = vectorise
     kernel.disable_compile()
     (file.parent / "ready").touch()
     return kernel
+
+
+@contextmanager
+def _in_haste() -> Iterator[None]:
+    # Our loops are a few turns long: vectorising them only slows the code and its compilation.
+    vectorise, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
+    collecting = gc.isenabled()
+    gc.disable()  # numba makes millions of objects, and keeps most of them
+    try:
+        yield
+    finally:
+        numba.config.LOOP_VECTORIZE = vectorise
+        if collecting:
+            gc.enable()
 
 
 def _gist(error: Exception) -> str:

@@ -23,6 +23,7 @@ from math import inf, nan
 import numpy
 from numba import njit
 from gamelib._compiler import intrinsics as _is
+from gamelib._compiler.pipeline import Inlined
 """
 _INNER = "forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True"
 _ENTRY = "cache=True, nogil=True, no_cfunc_wrapper=True"
@@ -57,6 +58,8 @@ class Program:
             self.watch.attribute(function, "__code__")
             definition = Rewriter(self, function, game_at).rewrite(definition_of(function), name)
             checks = _TRUSTED if is_ours(function) else _CHECKED
+            if role == _INNER and checks == _TRUSTED:
+                role += ", pipeline_class=Inlined"
             self._definitions.append(f"@njit({role}, {checks})\n{ast.unparse(definition)}")
             self._in_progress.remove(name)
         return name

@@ -142,7 +142,9 @@ class Game(Hints):
 
     def start(self) -> State:
         """The state before the first move."""
-        fields: dict[str, Field] = {"player": 0, "over": False, "scores": zeros("q", self.seats)}
+        # With room for every seat, a built-in game is compiled once for any number of players.
+        scores = zeros("q", MOST_SEATS if type(self) in _AS_SHIPPED else self.seats)
+        fields: dict[str, Field] = {"player": 0, "over": False, "scores": scores}
         fields |= self._fields()
         position = new_position(fields | self._memory_fields(), self._derived)
         self._lay_out(position)

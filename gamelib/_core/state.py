@@ -75,7 +75,7 @@ class State:
     @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's points."""
-        return tuple(self._position.scores)
+        return tuple(self._position.scores[: self._game.seats])
 
     @property
     def winners(self) -> tuple[int, ...]:

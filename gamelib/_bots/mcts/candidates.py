@@ -1,6 +1,6 @@
 """Which moves the search looks at, and in what order. All of it compiles.
 
-A game's own knowledge (`Game._suggest` and `_promise`) only ranks moves. Moves are merged or
+A game's own knowledge (`Hints._suggest` and `_promise`) only ranks moves. Moves are merged or
 left out as equivalent only when `built_in` says that the rules are those that were shipped.
 """
 

@@ -47,7 +47,7 @@ class Search:
         self._results = np.zeros(MOST_SEATS * min(choices, tree.WIDEST))
         self._start = engine._convert(state._position)
         self._shortlist = np.array([game.move(move) for move in shortlist], np.int64)
-        self._built_in = game._is_built_in()
+        self._built_in = engine.game._shipped
 
     def run(self, seconds: float = math.inf, until_obvious: bool = False) -> "Search":
         """Search until the simulations or the `seconds` are spent. Compiling is not counted."""
