@@ -27,6 +27,8 @@ def _compile() -> None:
 
 def _prepare(name: str) -> str:
     """Use each compiled part of a game once, which fills the cache."""
+    from numpy.random import default_rng
+
     game = getattr(gamelib, name)()
     with contextlib.redirect_stderr(io.StringIO()):  # each process would say that it is compiling
         results = gamelib.simulate(game, games=2, seed=0)
@@ -34,7 +36,7 @@ def _prepare(name: str) -> str:
         *opening, _ = gamelib.replay(results, 0).history
         last_turn = game.start().play(*opening)
         for level in ("greedy", "easy"):  # the levels share one search
-            gamelib.bot(level)(last_turn, None)
+            gamelib.bot(level)(last_turn, default_rng(0))
         with contextlib.suppress(ValueError, TimeoutError):  # it refuses a duel with chance
             gamelib.solve(last_turn, seconds=1)
     return name
