@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from gamelib import MCTS, Terzetto, simulate
 from kit import QUICK, trials
-from kit.trials import edge, mean, outcomes, panels, share
+from kit.trials import edge, excess, outcomes, panels, share, unbroken
 
 
 def trial(game, bots, games, seed):
@@ -46,11 +46,11 @@ def contest_table(contests):
         }
         for name, results in contests.items()
     }
-    return pd.DataFrame({name: {k: str(v) for k, v in row.items()} for name, row in rows.items()}).T
+    return pd.DataFrame(rows).T.map(unbroken)
 
 
 def margin(results):
-    return mean(results, "+.0%")
+    return excess(results > 0, results < 0)
 
 
 def ties(results):

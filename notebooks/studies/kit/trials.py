@@ -101,9 +101,9 @@ def outcomes(results):
     return {name: Estimate(*row, style) for name, row in win_rates(results).iterrows()}
 
 
-def _unbroken(text):
+def unbroken(estimate):
     """A narrow column may break a line before an interval, but not inside it."""
-    value, bracket, interval = text.partition("(")
+    value, bracket, interval = str(estimate).partition("(")
     return value + bracket + interval.replace(" ", "\N{NO-BREAK SPACE}")
 
 
@@ -114,7 +114,7 @@ def table(runs, *, wins=True, **measures):
         found = outcomes(results) if wins else {}
         found |= {key.replace("_", " "): measure(results) for key, measure in measures.items()}
         found |= {"games": f"{len(results):,}", "seed": results.attrs["seed"]}
-        rows[name] = {key: _unbroken(str(value)) for key, value in found.items()}
+        rows[name] = {key: unbroken(value) for key, value in found.items()}
     return pd.DataFrame(rows.values(), index=pd.Index(list(rows))).fillna("")
 
 
