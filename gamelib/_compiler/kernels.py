@@ -12,6 +12,7 @@ from typing import Any
 import numba
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
+from gamelib._compiler.pipeline import load_cached
 from gamelib._compiler.program import Program
 from gamelib._compiler.source import Untranslatable
 from gamelib._core.cache import cache_folder, digest, source_digest
@@ -58,6 +59,8 @@ def _load(program: Program, file: Path, signature: tuple[Any, ...]) -> Any:
     kernel = getattr(module, program.entry)
     try:
         with _in_haste():
+            if program.all_ours:  # a house rule may call on any part of numba
+                load_cached(kernel, signature)
             kernel.compile(signature)
     except (NumbaError, UnsupportedBytecodeError) as error:
         raise Untranslatable(f"numba says: {_gist(error)}") from error

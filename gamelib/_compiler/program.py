@@ -42,6 +42,7 @@ class Program:
         self._names: dict[tuple[FunctionType, int | None], str] = {}
         self._definitions: list[str] = []
         self._in_progress: set[str] = set()
+        self.all_ours = True
         self.entry = self.function(entry, game_at=0)
         tables = [f"{name} = {text}" for text, name in self._tables.items()]
         self.text = "\n\n".join([_HEADER, *tables, *self._definitions]) + "\n"
@@ -58,6 +59,7 @@ class Program:
             self.watch.attribute(function, "__code__")
             definition = Rewriter(self, function, game_at).rewrite(definition_of(function), name)
             checks = _TRUSTED if is_ours(function) else _CHECKED
+            self.all_ours &= checks == _TRUSTED
             if role == _INNER and checks == _TRUSTED:
                 role += ", pipeline_class=Inlined"
             self._definitions.append(f"@njit({role}, {checks})\n{ast.unparse(definition)}")
