@@ -2,8 +2,9 @@
 
     python benchmarks/repaint.py
 
-The target is a median under 50 ms. The same click on a widget that only echoes a counter gives the
-floor that Jupyter itself sets, measured in the same run.
+The target is a median under 50 ms. The page shows a placed piece by itself. Scores, shakes and the
+next turn need the kernel, so they are timed apart, beside a widget that only echoes a counter:
+that is the floor which Jupyter sets.
 """
 
 import statistics
@@ -32,9 +33,14 @@ echo
 """
 # A task queued from an animation frame runs once that frame has been laid out and painted.
 STOPWATCH = """root => {
+    const painted = () => new Promise(resolve => requestAnimationFrame(
+        () => setTimeout(() => resolve(performance.now() - root.clicked))
+    ));
     root.addEventListener("click", event => { root.clicked = event.timeStamp }, true);
-    const stop = () => root.stopped(performance.now() - root.clicked);
-    new MutationObserver(() => requestAnimationFrame(() => setTimeout(stop)))
+    root.addEventListener("click", () => {
+        root.piece = root.querySelector(".gl-placed") && painted();
+    });
+    new MutationObserver(() => root.stopped(Promise.all([root.piece, painted()])))
         .observe(root, {subtree: true, attributeFilter: ["data-serial"]});
 }"""
 
@@ -50,18 +56,22 @@ def time_clicks(lab, code):
     return times
 
 
+def quartiles(times):
+    return "{1:.0f} ms ({0:.0f}–{2:.0f})".format(*statistics.quantiles(times)) if times else ""
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder, open_lab(Path(folder)) as lab:
         times = {"echo widget": time_clicks(lab, ECHO)}
         times |= {game: time_clicks(lab, f'play({game}, ["human", "human"])') for game in GAMES}
-    medians = {name: statistics.median(sample) for name, sample in times.items()}
-    print(f"{f'{CLICKS} clicks each':26}median   quartiles   × echo")
+    floor, met = statistics.median(whole for _, whole in times["echo widget"]), True
+    print(f"{f'{CLICKS} clicks each':26}{'the piece':>18}{'the whole board':>22}  × echo")
     for name, sample in times.items():
-        low, median, high = statistics.quantiles(sample)
-        ratio = median / medians["echo widget"]
-        print(f"{name:26}{median:3.0f} ms  {low:3.0f}–{high:3.0f} ms   {ratio:5.1f}")
-    met = all(medians[game] < TARGET for game in GAMES)
-    print(f"target of {TARGET} ms: {'met' if met else 'missed'}")
+        pieces, wholes = [piece for piece, _ in sample if piece], [whole for _, whole in sample]
+        ratio = statistics.median(wholes) / floor
+        print(f"{name:26}{quartiles(pieces):>18}{quartiles(wholes):>22}{ratio:8.1f}")
+        met &= name not in GAMES or statistics.median(pieces) < TARGET
+    print(f"target of {TARGET} ms for the piece: {'met' if met else 'missed'}")
     return 0 if met else 1
 
 

@@ -1,5 +1,6 @@
 """The board in real JupyterLab, in Chromium. The tests share one server, page and kernel."""
 
+import contextlib
 import json
 
 import pytest
@@ -12,6 +13,17 @@ pytestmark = pytest.mark.browser
 expect.set_options(timeout=60_000)
 
 FRIENDS = '["human", "human"]'
+HOLD = """
+import os, threading, time
+held = threading.Event()
+def hold():
+    with board._controller.jobs.lock:
+        held.set()
+        while not os.path.exists("release"):
+            time.sleep(0.02)
+threading.Thread(target=hold).start()
+held.wait()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -131,6 +143,30 @@ def test_hovering_previews_a_move_and_its_points(lab):
     expect(board.locator(".gl-refusal")).to_have_text("c2 already has a blue marker.")
     cell(board, "c3").click()
     expect(board.locator(".gl-sheet").first).to_contain_text("Player 1: 1 of 126")
+
+
+def test_a_move_shows_before_a_busy_kernel_answers(lab):
+    board = show(lab, "Triplets()")
+    with board_held(lab):
+        cell(board, "a5").click()  # illegal
+        expect(board.locator(".gl-placed")).to_have_count(0)
+        cell(board, "a1").click()
+        cell(board, "b1").click()
+        expect(board.locator(".gl-ghost:visible")).to_have_attribute("data-ghost", "B@a1")
+        expect(board.locator(".gl-page")).to_have_attribute("data-ply", "0")
+    reaches(board, 1)
+    expect(board.locator(".gl-placed")).to_have_count(0)
+    assert history(lab) == ["B@a1"]
+
+
+@contextlib.contextmanager
+def board_held(lab):
+    """A thread in the kernel keeps the board's lock until a file appears."""
+    lab.ask(f"exec({HOLD!r})")
+    try:
+        yield
+    finally:
+        (lab.folder / "release").touch()
 
 
 def test_a_whole_game_by_touch(lab):

@@ -115,11 +115,13 @@ class BoardView {
   heard() {
     clearTimeout(this.timer);
     this.timer = null;
+    this.cursor.lift();
     this.warn("");
   }
 
   mourn() {
     this.dead = true;
+    this.cursor.lift();
     this.warn(GONE);
   }
 
@@ -141,6 +143,7 @@ class BoardView {
       const limit = Number(this.find("[type=file]").dataset.limit);
       this.send(action, this.find("textarea").value.slice(0, limit + 1));
     } else {
+      if (action === "cell") this.cursor.place(control);
       this.send(action, field ? field.split("|") : value);
     }
   }

@@ -41,6 +41,18 @@ class Cursor {
     }
   }
 
+  // A legal move's preview turns solid at once, and stands in until the kernel answers.
+  place(cell) {
+    const move = CSS.escape(cell.dataset.move ?? "");
+    const legal = this.root.querySelector(`[data-legal][data-move="${move}"]`);
+    if (!legal || this.root.querySelector(".gl-placed")) return;
+    this.root.querySelector(`[data-ghost="${move}"]`)?.classList.add("gl-placed");
+  }
+
+  lift() {
+    this.root.querySelector(".gl-placed")?.classList.remove("gl-placed");
+  }
+
   // Go to the nearest cell that way. Going by geometry serves squares and hexes alike.
   step(from, key) {
     const [dx, dy] = DIRECTIONS[key];
