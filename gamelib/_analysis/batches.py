@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gamelib._bots.basic import BasicBot
 from gamelib._bots.named import Bot
 from gamelib._bots.referee import take_turn
-from gamelib._compiler.engine import engine_for
+from gamelib._compiler.engine import engine_for, weigh_chances
 from gamelib._core import playout
 from gamelib._core.moves import NO_MOVE
 from gamelib._core.position import CHANCE
@@ -103,6 +103,7 @@ class Job:
 
 def play_out(state: State, bots: Sequence[Bot], rng: np.random.Generator) -> State:
     """The end of one game, with a bot for each seat."""
+    weigh_chances(state.game)
     for _ in range(playout.LONGEST_GAME):
         check_stop()
         seat = state.player
@@ -111,7 +112,7 @@ def play_out(state: State, bots: Sequence[Bot], rng: np.random.Generator) -> Sta
         if not state._has_move():
             raise _fault(state, state.history, playout.STUCK)
         if seat == CHANCE:
-            state = state.play(_CHANCE_BOT(state, rng))
+            state = state.play(_CHANCE_BOT._choose(state, rng))
         else:
             state = take_turn(bots[seat], state, rng)
     if state.over:

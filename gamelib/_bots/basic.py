@@ -18,12 +18,16 @@ class BasicBot:
     def __call__(self, state: State, rng: np.random.Generator | None = None) -> str:
         if state.over:
             raise ValueError("the game is over, so there is no move to choose")
+        weigh_chances(state.game)
+        return self._choose(state, rng)
+
+    def _choose(self, state: State, rng: np.random.Generator | None) -> str:
+        """For a caller who has weighed the chances, which is too slow to do at every shake."""
         game, greedy = state.game, self.name == "greedy" and state.player != CHANCE
         seed = int(np.random.default_rng(rng).integers(2**63))
         if greedy:
             move = engine_for(game).run(pick_move, state._position, True, seed)
         else:  # one random move is quicker in Python than the trip into compiled code
-            weigh_chances(game)
             move = pick_move(game, state._position, False, seed)
         if move == NO_MOVE:
             raise ValueError(f"the game is not over, but there is no legal move in {state!r}")
