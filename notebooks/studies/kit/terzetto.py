@@ -1,11 +1,9 @@
 """The figures and tables of the Terzetto study."""
 
-from inspect import isfunction
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from loky import get_reusable_executor
 from matplotlib.ticker import PercentFormatter
 
 from gamelib import MCTS, Terzetto, simulate
@@ -18,10 +16,7 @@ def trial(game, bots, games, seed):
     seats = bots if isinstance(bots, list) else [bots] * game.seats
     if QUICK and type(game) is Terzetto:
         return simulate(game, ["greedy" if isinstance(b, MCTS) else b for b in seats], 4, seed=seed)
-    if QUICK or not any(map(isfunction, seats)):
-        return trials.trial(game, bots, games, seed)
-    # Starting processes takes longer than most of these runs, so they all share one pool.
-    return simulate(game, bots, games, seed=seed, executor=get_reusable_executor(timeout=120))
+    return trials.trial(game, bots, games, seed)
 
 
 def contest(game, bot, rival, games, seed):

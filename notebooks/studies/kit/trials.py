@@ -7,6 +7,7 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from loky import get_reusable_executor
 from matplotlib.ticker import PercentFormatter
 from scipy import stats
 
@@ -20,7 +21,11 @@ MARKERS = "os^Dv"
 def trial(game, bots, games, seed):
     """`simulate`. The tests play two games with next to no search, and so need not compile it."""
     if not QUICK:
-        return simulate(game, bots, games, seed=seed)
+        # Short searches and Python bots run best in processes. Starting those takes longer than
+        # most of these runs, so all share one pool.
+        seats = bots if isinstance(bots, list) else [bots]
+        pool = get_reusable_executor(timeout=120) if any(map(callable, seats)) else None
+        return simulate(game, bots, games, seed=seed, executor=pool)
     hasty = list(map(_hasty, bots)) if isinstance(bots, list) else _hasty(bots)
     with patch.dict(os.environ, GAMELIB_INTERPRET="1"):
         return simulate(game, hasty, 2, seed=seed)
