@@ -1,6 +1,5 @@
 """The figures and tables of the Terzetto study."""
 
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
