@@ -1,7 +1,7 @@
 """How the levels fare against each other: python -m benchmarks.levels [rounds]
 
 A round plays a few games of every pairing, half from each seat. The usual 30 rounds take about
-40 minutes of one core; Ctrl-C prints the rounds that were finished.
+80 minutes of one core; Ctrl-C prints the rounds that were finished.
 """
 
 import sys
