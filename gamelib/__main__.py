@@ -29,7 +29,7 @@ def _prepare(name: str) -> str:
     """Use each compiled part of a game once, which fills the cache."""
     from numpy.random import default_rng
 
-    game = getattr(gamelib, name)()
+    game = BUILT_IN[name]()
     with contextlib.redirect_stderr(io.StringIO()):  # each process would say that it is compiling
         results = gamelib.simulate(game, games=2, seed=0)
         gamelib.move_table(results)

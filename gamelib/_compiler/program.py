@@ -58,9 +58,10 @@ class Program:
             self._in_progress.add(name)
             self.watch.attribute(function, "__code__")
             definition = Rewriter(self, function, game_at).rewrite(definition_of(function), name)
-            checks = _TRUSTED if is_ours(function) else _CHECKED
-            self.all_ours &= checks == _TRUSTED
-            if role == _INNER and checks == _TRUSTED:
+            ours = is_ours(function)
+            self.all_ours &= ours
+            checks = _TRUSTED if ours else _CHECKED
+            if ours and role == _INNER:
                 role += ", pipeline_class=Inlined"
             self._definitions.append(f"@njit({role}, {checks})\n{ast.unparse(definition)}")
             self._in_progress.remove(name)
