@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 
 from gamelib import MCTS, Terzetto, simulate
 from kit import QUICK, trials
-from kit.trials import edge, excess, outcomes, panels, share, unbroken
+from kit.trials import edge, excess, headline, share, unbroken
 
 
 def trial(game, bots, games, seed):
@@ -69,7 +69,7 @@ def plot_cliff(title, game):
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         ax.grid(axis="y")
     left.legend()
-    figure.suptitle(title, x=0.01, ha="left", fontweight="bold", fontsize=12)
+    headline(figure, title)
     plt.show()
 
 
@@ -91,7 +91,7 @@ def plot_openings(title, openings):
         ax.set(facecolor="#f1ead8", xlabel=f"{best:.1%}\nworst {min(values.values()):.1%}")
         ax.spines[:].set_visible(False)
     axes.flat[-1].remove()
-    figure.suptitle(title, x=0.01, ha="left", fontweight="bold", fontsize=12)
+    headline(figure, title)
     plt.show()
 
 
@@ -102,19 +102,8 @@ def plot_rules(title, chances):
     ax.set(xlabel="exact chance of filling the board", xlim=(0, 0.29))
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.invert_yaxis()
-    figure.suptitle(title, x=0.01, ha="left", fontweight="bold", fontsize=12)
+    headline(figure, title)
     plt.show()
-
-
-def plot_outcomes(title, groups, x):
-    """`groups` maps a heading to runs by name."""
-    contents = {}
-    for heading, runs in groups.items():
-        rates = [outcomes(results) for results in runs.values()]
-        names = {"player 1": "player 1 wins", "player 2": "player 2 wins", "no winner": "tie"}
-        series = {label: [rate[side] for rate in rates] for side, label in names.items()}
-        contents[heading] = list(runs), series
-    panels(title, contents, x=x, y="share of games")
 
 
 def is_even(results):

@@ -148,6 +148,10 @@ def chart(title, labels, series, *, x, y, zero=True):
     plt.show()
 
 
+def headline(figure, title):
+    figure.suptitle(title, x=0.01, ha="left", fontweight="bold", fontsize=12)
+
+
 def panels(title, contents, *, x, y):
     """Charts side by side on one scale. `contents` maps a heading to its labels and series."""
     figure, axes = plt.subplots(1, len(contents), sharey=True, figsize=(8.5, 3.9))
@@ -158,6 +162,19 @@ def panels(title, contents, *, x, y):
     axes[0].set_ylabel(y)
     axes[0].set_ylim(bottom=0)
     axes[-1].legend()
-    figure.suptitle(title, x=0.01, ha="left", fontweight="bold", fontsize=12)
+    headline(figure, title)
     figure.supxlabel(x, fontsize=11)
     plt.show()
+
+
+def plot_outcomes(title, groups, x="the bot in both seats", ties=True):
+    """Who won, with a panel for each heading. `groups` maps a heading to runs by name."""
+    names = {"player 1": "player 1 wins", "player 2": "player 2 wins"}
+    if ties:
+        names["no winner"] = "tie"
+    contents = {}
+    for heading, runs in groups.items():
+        rates = [outcomes(results) for results in runs.values()]
+        series = {label: [rate[side] for rate in rates] for side, label in names.items()}
+        contents[heading] = list(runs), series
+    panels(title, contents, x=x, y="share of games")

@@ -10,7 +10,7 @@ from matplotlib.patches import RegularPolygon
 from matplotlib.ticker import PercentFormatter
 
 from gamelib import Tricole, move_table, tricole_picture
-from kit.trials import MARKERS, mean
+from kit.trials import MARKERS, headline, mean
 
 HEIGHTS = dict(zip("abcde", (3, 4, 5, 4, 3), strict=True))
 #: Each primary colour, with the mixed colour that lacks it.
@@ -105,6 +105,6 @@ def plot_hexes(title, earned):
         ax.set(xlim=(-4.2, 4.2), ylim=(-4.5, 4.5), aspect="equal")
         ax.set_title(f"{name} bots", loc="center", fontweight="normal")
         ax.axis("off")
-    figure.suptitle(title, x=0.01, ha="left", fontweight="bold", fontsize=12)
+    headline(figure, title)
     figure.supxlabel("points scored on each hex in an average game", fontsize=11)
     plt.show()

@@ -2,18 +2,7 @@
 
 import numpy as np
 
-from kit.trials import Estimate, Z, chart, lead, mean, outcomes, panels
-
-
-def plot_readings(title, ladders):
-    contents = {}
-    for heading, runs in ladders.items():
-        rates = [outcomes(results) for results in runs.values()]
-        contents[heading] = (
-            list(runs),
-            {f"{side} wins": [rate[side] for rate in rates] for side in ("player 1", "player 2")},
-        )
-    panels(title, contents, x="the bot in both seats", y="share of games")
+from kit.trials import Estimate, Z, chart, lead, mean, panels
 
 
 def plot_places(title, points):
