@@ -22,31 +22,28 @@ _LAZY = {
     "BotError": "_bots.referee",
     "MCTS": "_bots.mcts",
     "bot": "_bots.named",
-    "Interrupted": "_analysis.simulate",
-    "simulate": "_analysis.simulate",
-    "replay": "_analysis.replay",
-    "move_table": "_analysis.move_table",
+    "Interrupted": "_simulation.simulate",
+    "simulate": "_simulation.simulate",
+    "replay": "_simulation.replay",
+    "move_table": "_simulation.move_table",
     "win_rates": "_analysis.win_rates",
     "check": "_analysis.check",
     "compare": "_analysis.compare",
     "report": "_analysis.report",
     "sweep": "_analysis.sweep",
     "tournament": "_analysis.tournament",
-    "gallery": "_core.picture",
+    "gallery": "_pictures.stills",
     "pattern_picture": "_games.terzetto.drawing",
     "play": "_board.widget",
     "tricole_picture": "_games.tricole.drawing",
-    "load": "_core.records",
+    "load": "_records",
     "solve": "_bots.solver",
 }
 
 if _TYPE_CHECKING:
     from gamelib._analysis.check import check
     from gamelib._analysis.compare import compare
-    from gamelib._analysis.move_table import move_table
-    from gamelib._analysis.replay import replay
     from gamelib._analysis.report import report
-    from gamelib._analysis.simulate import Interrupted, simulate
     from gamelib._analysis.sweep import sweep
     from gamelib._analysis.tournament import tournament
     from gamelib._analysis.win_rates import win_rates
@@ -55,10 +52,13 @@ if _TYPE_CHECKING:
     from gamelib._bots.named import bot
     from gamelib._bots.referee import BotError
     from gamelib._bots.solver import solve
-    from gamelib._core.picture import gallery
-    from gamelib._core.records import load
     from gamelib._games.terzetto.drawing import pattern_picture
     from gamelib._games.tricole.drawing import tricole_picture
+    from gamelib._pictures.stills import gallery
+    from gamelib._records import load
+    from gamelib._simulation.move_table import move_table
+    from gamelib._simulation.replay import replay
+    from gamelib._simulation.simulate import Interrupted, simulate
 
 __all__ = [
     "CHANCE",

@@ -14,8 +14,6 @@ from dataclasses import dataclass
 
 from gamelib._analysis.arguments import Bots, named_bots
 from gamelib._analysis.measures import MOST_IN_DETAIL
-from gamelib._analysis.move_table import move_table
-from gamelib._analysis.simulate import simulate
 from gamelib._bots.basic import BasicBot
 from gamelib._bots.levels import SEARCH_WORK, Casual, Expert
 from gamelib._bots.mcts import MCTS
@@ -23,6 +21,8 @@ from gamelib._bots.named import Bot, bot
 from gamelib._compiler.engine import engine_for
 from gamelib._core.options import whole_number
 from gamelib._core.state import State
+from gamelib._simulation.move_table import move_table
+from gamelib._simulation.simulate import simulate
 
 #: What a default report spends on each quick level, each search, and all the doublings.
 _QUICK_SECONDS, _SEARCH_SECONDS, _SKILL_SECONDS = 1.0, 4.0, 9.5

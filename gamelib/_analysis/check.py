@@ -19,8 +19,8 @@ from gamelib._compiler.engine import engine_for
 from gamelib._core.game import Game
 from gamelib._core.options import listing, whole_number
 from gamelib._core.playout import play_games
-from gamelib._core.progress import progress_bar
-from gamelib._core.state import State, as_state
+from gamelib._core.state import State, as_state, position_of
+from gamelib._system.progress import progress_bar
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -84,7 +84,9 @@ def _first_failure(start: State, seed: int, first: int, count: int) -> tuple[int
         winners, turns = np.full(len(numbers), _UNPLAYED, np.int8), np.empty(len(numbers), np.int32)
         scores, log = np.empty(len(numbers) * game.seats, np.int64), np.empty(0, np.int64)
         try:
-            engine.run(play_games, start._position, 0, seed, numbers, winners, turns, scores, log)
+            engine.run(
+                play_games, position_of(start), 0, seed, numbers, winners, turns, scores, log
+            )
         except Exception as error:
             return done + int((winners != _UNPLAYED).sum()) + 1, repr(error)
         if winners.min() < 0:

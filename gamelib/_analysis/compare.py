@@ -14,11 +14,11 @@ from gamelib._analysis.budget import Costs
 from gamelib._analysis.findings import Block, Findings, estimates, spell
 from gamelib._analysis.intervals import Estimate, difference
 from gamelib._analysis.plots import draw_estimates
-from gamelib._analysis.simulate import simulate
 from gamelib._analysis.verdicts import Verdict, fairness
 from gamelib._bots.named import Bot
 from gamelib._core.game import Game
 from gamelib._core.state import State, as_state
+from gamelib._simulation.simulate import simulate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from gamelib._analysis.watchdog import TooSlow, Watchdog
 from gamelib._core.choosing import lead, nth_move, random_move
-from gamelib._core.game import Game
+from gamelib._core.game import Game, sides_of, speller_of
 from gamelib._core.moves import NO_MOVE
 from gamelib._core.playout import LONGEST_GAME
 from gamelib._core.position import CHANCE, key_of
-from gamelib._core.state import State
+from gamelib._core.state import State, offer_of, position_of, state_after
 from gamelib._core.streams import Stream, below, restart
 
 #: Chance alone seldom scores much or passes twice, so some games are played with a purpose.
@@ -61,7 +61,7 @@ class Inspection:
                 return watchdog.call(self._replay, start, self.state)
             if self.state.player == CHANCE:
                 seen.clear()  # luck may end a loop that has a shake in it
-            elif (before := seen.setdefault(key_of(self.state._position), played)) < played:
+            elif (before := seen.setdefault(key_of(position_of(self.state)), played)) < played:
                 loop = ", ".join(self.state.history[before - played :])
                 return self._fault("never ends", f"the players can repeat {loop} for ever")
             after = watchdog.call(self._step, self.state)
@@ -73,7 +73,7 @@ class Inspection:
         return self._fault("never ends", f"it was still going after {LONGEST_GAME:,} moves")
 
     def _step(self, state: State) -> State | None:
-        game, position, moves = state.game, state._position, state._on_offer()
+        game, position, moves = state.game, position_of(state), offer_of(state)
         move = random_move(game, position, moves, self.rng)
         if move == NO_MOVE:
             return None
@@ -84,11 +84,13 @@ class Inspection:
             return self._try(state, move)
         others = [random_move(game, position, moves, self.rng) for _ in range(_TRIED_IF_EAGER)]
         options = [self._try(state, option) for option in [move, *others]]
-        return max(options, key=lambda s: lead(game, s._position, position.player % game._sides))
+        return max(
+            options, key=lambda s: lead(game, position_of(s), position.player % sides_of(game))
+        )
 
     def _try(self, state: State, move: int) -> State:
-        self.trying = (state.game._speller.name(move),)
-        after = state._after(move)
+        self.trying = (speller_of(state.game).name(move),)
+        after = state_after(state, move)
         self.trying = ()
         return after
 

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamelib._analysis.arguments import seed_for
-from gamelib._analysis.batches import play_out
-from gamelib._analysis.simulate import simulate
 from gamelib._analysis.watchdog import TooSlow, Watchdog
 from gamelib._bots.named import Bot
 from gamelib._bots.referee import BotError
 from gamelib._compiler.source import is_ours
-from gamelib._core.position import copy_of
-from gamelib._core.state import State
+from gamelib._core.game import sides_of
+from gamelib._core.state import State, position_of, spare_copy
+from gamelib._simulation.batches import play_out
+from gamelib._simulation.simulate import simulate
 
 
 class Played(NamedTuple):
@@ -47,7 +47,7 @@ class Referee:
 
     def seatings(self, first: str, second: str) -> list[tuple[str, ...]]:
         """Each bot takes each side in turn, and the other fills the rest."""
-        seats, sides = self.start.game.seats, self.start.game._sides
+        seats, sides = self.start.game.seats, sides_of(self.start.game)
         if seats == 1:
             return [(first, second)]
         return list(
@@ -84,7 +84,7 @@ class Referee:
 
     def _points(self, first: str, names: tuple[str, ...], scores: list[int]) -> float:
         """The sides with the top score share the point."""
-        sides = max(self.start.game._sides, 2)
+        sides = max(sides_of(self.start.game), 2)
         totals = [sum(scores[side::sides]) for side in range(sides)]
         top = [names[side] for side in range(sides) if totals[side] == max(totals)]
         return top.count(first) / len(top)
@@ -100,7 +100,7 @@ class Referee:
             try:
                 scores += play_out(self.start, players, np.random.default_rng([*seed, 0])).scores
             except (BotError, _Foul) as error:
-                culprit = table[error.state._position.player]
+                culprit = table[position_of(error.state).player]
                 return Played(0, float(culprit != first), culprit, error.reason, repr(error.state))
         return Played(0, self._points(first, names, scores))
 
@@ -111,7 +111,7 @@ class Referee:
             return lambda state, _: player(state, rng)
 
         def guarded(state: State, _: np.random.Generator) -> str:
-            copy = type(state)(state.game, copy_of(state._position), state._previous, state._last)
+            copy = spare_copy(state)
             try:
                 move = self.watchdog.call(player, copy, rng)
             except TooSlow:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from gamelib._analysis.findings import estimates, spell
 from gamelib._analysis.intervals import Estimate, mean, share, widest_gap
-from gamelib._analysis.move_table import move_table
 from gamelib._core.options import listing, suggestion
+from gamelib._simulation.move_table import move_table
 
 #: The measures that are not shares, and what each counts.
 UNITS = {

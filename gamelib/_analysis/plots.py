@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gamelib._analysis.intervals import Estimate
-from gamelib._core.palette import on_paper
+from gamelib._pictures.palette import on_paper
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

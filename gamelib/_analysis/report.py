@@ -15,12 +15,12 @@ from gamelib._analysis.budget import Plan, plan_report
 from gamelib._analysis.findings import Block, Findings, estimates, spell
 from gamelib._analysis.intervals import Estimate
 from gamelib._analysis.plots import draw_estimates
-from gamelib._analysis.simulate import simulate
 from gamelib._analysis.skill import average, doubling, over_random
 from gamelib._analysis.verdicts import Verdict, fairness, skill_pays
 from gamelib._bots.named import Bot
 from gamelib._core.game import Game
 from gamelib._core.state import State, as_state
+from gamelib._simulation.simulate import simulate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

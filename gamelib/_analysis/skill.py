@@ -13,7 +13,7 @@ from gamelib._analysis.intervals import Estimate, difference, mean, share
 from gamelib._analysis.measures import winners
 from gamelib._bots.mcts import MCTS
 from gamelib._bots.named import Bot, bot
-from gamelib._core.game import Game
+from gamelib._core.game import Game, sides_of
 
 #: `simulate`, with all but the bots, the number of games and the seed filled in.
 Run = Callable[[Sequence[Bot], int, int], pd.DataFrame]
@@ -31,7 +31,7 @@ def over_random(run: Run, game: Game, simulations: int, games: int, seed: int) -
 
 
 def _gain(run: Run, game: Game, weak: Bot, strong: Bot, games: int, seed: int) -> Estimate:
-    sides = game._sides
+    sides = sides_of(game)
     each = -(-games // max(sides, 2))
     if sides == 1:
         old, new = (

@@ -17,12 +17,12 @@ from gamelib._analysis.findings import Block, Findings, estimates, spell
 from gamelib._analysis.goals import Goal, as_goal
 from gamelib._analysis.intervals import difference, shared
 from gamelib._analysis.plots import draw_estimates
-from gamelib._analysis.simulate import simulate
 from gamelib._bots.named import Bot
 from gamelib._core.game import Game
 from gamelib._core.options import whole_number
-from gamelib._core.progress import progress_bar
 from gamelib._core.state import as_state
+from gamelib._simulation.simulate import simulate
+from gamelib._system.progress import progress_bar
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -20,8 +20,8 @@ from gamelib._analysis.plots import draw_estimates
 from gamelib._analysis.watchdog import Watchdog
 from gamelib._core.game import Game
 from gamelib._core.options import listing, whole_number
-from gamelib._core.progress import progress_bar
 from gamelib._core.state import State, as_state
+from gamelib._system.progress import progress_bar
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gamelib._board.jobs import Jobs
 from gamelib._core.position import CHANCE
-from gamelib._core.state import State
+from gamelib._core.state import State, offer_of
 
 if TYPE_CHECKING:
     from gamelib._bots.advice import Outlook, Rating
@@ -84,7 +84,7 @@ class Review:
         slips = [
             Slip(ply, seat, -self._change(ply, seat))
             for ply, seat in self._movers()
-            if seat != CHANCE and self.line[ply - 1]._on_offer()._size() > 1
+            if seat != CHANCE and offer_of(self.line[ply - 1])._size() > 1
         ]
         least = 0.0005 if self.exact else _NOISE
         return sorted((s for s in slips if s.cost >= least), key=lambda s: -s.cost)[:_WORST]

@@ -15,13 +15,14 @@ from gamelib._board.luck import Tally
 from gamelib._board.players import Player, from_names, seat_players
 from gamelib._board.session import Session
 from gamelib._board.setup import Setup
-from gamelib._core.files import write_atomically
-from gamelib._core.game import Game
-from gamelib._core.picture import Picture, still
+from gamelib._core.game import Game, is_built_in
 from gamelib._core.position import CHANCE
-from gamelib._core.records import Record, RecordError, read_record, write_record
 from gamelib._core.state import IllegalMove, State
-from gamelib._core.view import Refusal, View, view_of
+from gamelib._pictures.picture import Picture, encode
+from gamelib._pictures.stills import still
+from gamelib._pictures.view import Refusal, View, view_of
+from gamelib._records import Record, RecordError, read_record, write_record
+from gamelib._system.files import write_atomically
 
 PACE = 0.55
 #: These mean something only in the position that the person was looking at.
@@ -215,7 +216,7 @@ class Controller:
     # Records
 
     def do_download(self, suffix: str) -> dict[str, str]:
-        content = self.record().encode() if suffix == ".txt" else self.picture()._encode(suffix)
+        content = self.record().encode() if suffix == ".txt" else encode(self.picture(), suffix)
         return {"name": self._stem() + suffix, "base64": base64.b64encode(content).decode()}
 
     def do_save(self, _: None) -> None:
@@ -293,7 +294,7 @@ class Controller:
 
 def _read(data: bytes | str, game: Game) -> Record:
     """Any board opens a record of the three games, and a house rule's board its own as well."""
-    if game._is_built_in():
+    if is_built_in(game):
         return read_record(data)
     try:
         return read_record(data, game)

@@ -8,8 +8,9 @@ from gamelib._board.controller import Controller
 from gamelib._board.html import Content, Html, button, drawn, icon, tag
 from gamelib._board.players import LONGEST_NAME, Player, names_of
 from gamelib._board.setup import Setup
-from gamelib._core.records import LIMIT
-from gamelib._core.view import Draft, View
+from gamelib._core.game import choices_of, defaults_of, sides_of
+from gamelib._pictures.view import Draft, View
+from gamelib._records import LIMIT
 
 _KEYS = {
     "Arrows": "move over the board",
@@ -115,7 +116,7 @@ def _setup(setup: Setup) -> Iterator[Content]:
         yield _row("Colours", _draft(setup, draft))
     options = [
         _option(setup, view, name)
-        for name, default in game._defaults.items()
+        for name, default in defaults_of(game).items()
         if isinstance(getattr(game, name), int | float | str)
     ]
     if options:
@@ -137,7 +138,7 @@ def _player(setup: Setup, row: int) -> Html:
     )
     kinds = [(i, Player(mind).kind) for i, mind in enumerate(setup.minds)]
     mind = _select(kinds, chosen, aria_label=f"Player {row + 1}", data_field=_field("mind", row))
-    team = tag("small", f"team {'AB'[row % 2]}") if game._sides < game.seats else None
+    team = tag("small", f"team {'AB'[row % 2]}") if sides_of(game) < game.seats else None
     return tag("div.choices", mind, name, team)
 
 
@@ -174,7 +175,7 @@ def _option(setup: Setup, view: View, name: str) -> Html:
     value: Any = (
         setup.options.get(name, getattr(game, name)) if setup.problem else getattr(game, name)
     )
-    choices, field = game._choices.get(name), _field("option", name)
+    choices, field = choices_of(game).get(name), _field("option", name)
     if isinstance(getattr(game, name), bool):
         box = tag(
             "input", type="checkbox", checked=bool(value), data_change="setup", data_field=field

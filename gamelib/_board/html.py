@@ -4,8 +4,8 @@ import functools
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from gamelib._core import svg
-from gamelib._core.picture import Picture
+from gamelib._pictures import svg
+from gamelib._pictures.picture import Picture, shapes_of
 
 
 class Html(str):
@@ -83,9 +83,9 @@ def icon(name: str) -> Html:
 def drawn(picture: Picture, *over: Content, kind: str = "", **attributes: object) -> Html:
     """A picture as inline SVG, which screen readers skip unless it has a title or a role."""
     if "role" not in attributes:
-        titled = {"role": "img", "aria_label": picture._title}
-        attributes |= titled if picture._title else {"aria_hidden": True}
-    width, height = round(picture._width), round(picture._height)
+        titled = {"role": "img", "aria_label": picture.title}
+        attributes |= titled if picture.title else {"aria_hidden": True}
+    width, height = round(picture.width), round(picture.height)
     attributes |= {"viewBox": f"0 0 {width} {height}", "width": width, "height": height}
-    art = tag("g", Html(svg.themed(picture._shapes)), aria_hidden=True)
+    art = tag("g", Html(svg.themed(shapes_of(picture))), aria_hidden=True)
     return tag(f"svg.picture.{kind}", art, *over, **attributes)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from gamelib._core.stopping import stoppable
+from gamelib._system.stopping import stoppable
 
 T = TypeVar("T")
 

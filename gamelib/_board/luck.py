@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from gamelib._core.position import CHANCE
-from gamelib._core.state import State
+from gamelib._core.state import State, state_before
 
 
 class Dice:
@@ -29,8 +29,8 @@ class Dice:
 
 def _rolls_before(state: State) -> int:
     count = 0
-    while state._previous is not None:
-        state = state._previous
+    while (earlier := state_before(state)) is not None:
+        state = earlier
         count += state.player == CHANCE
     return count
 

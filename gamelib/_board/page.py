@@ -7,7 +7,7 @@ from gamelib._board.html import Html, button, drawn, icon, join, tag
 from gamelib._board.jobs import Failure
 from gamelib._board.panel import panel
 from gamelib._board.stage import Stage
-from gamelib._core.view import View
+from gamelib._pictures.view import View
 
 
 def paint(board: Controller) -> Html:
@@ -84,7 +84,7 @@ def _status(board: Controller, view: View) -> Html:
     guidance = wording.sentence(refusal) if refusal else wording.guidance(board, view)
     return tag(
         f"div.status.{mood}",
-        tag("span.event", wording.last_move(view), aria_live="polite", aria_atomic=True),
+        tag("span.event", wording.latest_event(view), aria_live="polite", aria_atomic=True),
         tag("b.headline", wording.headline(board, view), aria_live="polite", aria_atomic=True),
         tag(
             "span.guidance" + ".refusal" * bool(refusal),

@@ -7,8 +7,10 @@ from gamelib._board import review, wording
 from gamelib._board.controller import Controller
 from gamelib._board.html import Content, Html, button, drawn, icon, tag
 from gamelib._board.session import Session
+from gamelib._core.game import sides_of
 from gamelib._core.position import CHANCE
-from gamelib._core.view import Entry, View
+from gamelib._core.state import last_move
+from gamelib._pictures.view import Entry, View
 
 
 def panel(board: Controller, view: View) -> Html:
@@ -24,7 +26,7 @@ def panel(board: Controller, view: View) -> Html:
 
 
 def _seat(board: Controller, view: View, seat: int) -> Html:
-    state, player, sides = view.state, board.session.players[seat], view.game._sides
+    state, player, sides = view.state, board.session.players[seat], sides_of(view.game)
     notes = [] if player.human or not player.name else [player.kind]
     if player.human and not player.name and sum(p.human for p in board.session.players) == 1:
         notes.append("you")
@@ -45,7 +47,7 @@ def _seat(board: Controller, view: View, seat: int) -> Html:
 
 
 def _teams(view: View) -> Iterator[Html]:
-    if view.game._sides < view.game.seats:
+    if sides_of(view.game) < view.game.seats:
         for side, total in enumerate(wording.totals(view.state)):
             yield tag("span", f"Team {side + 1} ", tag("b", str(total)))
 
@@ -105,13 +107,13 @@ def _moves(session: Session) -> Html:
             rows.append({})
         rows[-1][seat] = button(
             "go",
-            after._last,
+            last_move(after),
             tag("b", f"{gain:+}") if gain else None,
             value=ply,
-            style="move" + ".long" * (len(after._last) > 11),
+            style="move" + ".long" * (len(last_move(after)) > 11),
             aria_current=ply == current,
             tabindex=-1,  # the slider does the same, without a tab stop for every move
-            title=after._last,
+            title=last_move(after),
         )
     seats = range(session.game.seats)
     lines = [

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from gamelib._board import wording
 from gamelib._board.coach import Review
 from gamelib._board.html import Content, Html, button, drawn, tag
-from gamelib._core.picture import Picture
-from gamelib._core.pieces import outline
-from gamelib._core.shapes import Box, Circle, Line, Point, Shape, Text
-from gamelib._core.view import View
+from gamelib._core.game import sides_of
+from gamelib._core.state import last_move
+from gamelib._pictures.picture import Picture
+from gamelib._pictures.pieces import outline
+from gamelib._pictures.shapes import Box, Circle, Line, Point, Shape, Text
+from gamelib._pictures.view import View
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 34, 10, 224, 92
 
@@ -16,7 +18,7 @@ _LEFT, _TOP, _WIDTH, _HEIGHT = 34, 10, 224, 92
 def report(review: Review, view: View, cursor: int) -> Iterator[Content]:
     yield _chart(review, view, cursor)
     if view.game.seats > 1:
-        yield tag("div.legend", (_key(view, side) for side in range(view.game._sides)))
+        yield tag("div.legend", (_key(view, side) for side in range(sides_of(view.game))))
     if not review.done:
         progress = f"Reviewing position {len(review.outlooks) + 1} of {len(review.line)}…"
         yield tag("p.empty", "The review stopped." if review.failed else progress)
@@ -28,7 +30,7 @@ def report(review: Review, view: View, cursor: int) -> Iterator[Content]:
             "go",
             tag("i.slip", str(number)),
             tag("span.name", view.names[slip.seat] if view.game.seats > 1 else "Move"),
-            review.line[slip.ply]._last,
+            last_move(review.line[slip.ply]),
             tag("b", _signed(-slip.cost, review.exact)),
             value=slip.ply,
             style="entry",
@@ -78,7 +80,7 @@ def _chart(review: Review, view: View, cursor: int) -> Html:
         shapes.append(Text(_LEFT - 5, y, wording.percent(level), 10, "muted", "end"))
     shapes.append(Text(_LEFT, _TOP + _HEIGHT + 11, "start", 10, "muted", "start"))
     shapes.append(Text(_LEFT + _WIDTH, _TOP + _HEIGHT + 11, "end", 10, "muted", "end"))
-    for side in range(view.game._sides):
+    for side in range(sides_of(view.game)):
         points = [at(ply, outlook.values[side]) for ply, outlook in enumerate(review.outlooks)]
         shapes.append(Line(points, f"side{side}", 1.8))
         for point in points[:: max(1, len(review.line) // 5)]:

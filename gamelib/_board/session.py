@@ -9,8 +9,8 @@ from gamelib._board.jobs import Jobs
 from gamelib._board.luck import Dice
 from gamelib._board.players import Player, names_of
 from gamelib._core.position import CHANCE
-from gamelib._core.state import IllegalMove, State
-from gamelib._core.view import view_of
+from gamelib._core.state import IllegalMove, State, state_before
+from gamelib._pictures.view import view_of
 
 
 class Session:
@@ -32,7 +32,7 @@ class Session:
         self.players = list(players)
         self.names = names_of(players)
         self.line = [state]
-        while (previous := self.line[-1]._previous) is not None:
+        while (previous := state_before(self.line[-1])) is not None:
             self.line.append(previous)
         self.line.reverse()
         self.cursor = len(self.line) - 1

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gamelib._board.players import HUMAN, LEVELS, LONGEST_NAME, OPPONENT, Player
-from gamelib._core.game import BUILT_IN, MOST_SEATS, Game
-from gamelib._core.view import View, view_of
+from gamelib._core.game import BUILT_IN, MOST_SEATS, Game, defaults_of
+from gamelib._pictures.view import View, view_of
 
 
 class Setup:
@@ -55,7 +55,7 @@ class Setup:
             self._try(type(self.game), {**self.options, **advice.options})
 
     def set_option(self, name: str, value: object) -> None:
-        options = {**self.options, name: _typed(value, self.game._defaults[name])}
+        options = {**self.options, name: _typed(value, defaults_of(self.game)[name])}
         if value == "":
             del options[name]
         self._try(type(self.game), options)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from gamelib._board import wording
 from gamelib._board.controller import Controller
 from gamelib._board.html import Content, Html, button, drawn, icon, tag
-from gamelib._core import svg
 from gamelib._core.position import CHANCE
-from gamelib._core.shapes import Box, Circle, Line, Point, Shape, Text, text_width
 from gamelib._core.state import IllegalMove
-from gamelib._core.view import Cell, Refusal, View
+from gamelib._pictures import svg
+from gamelib._pictures.shapes import Box, Circle, Line, Point, Shape, Text, text_width
+from gamelib._pictures.view import Cell, Refusal, View
 
 if TYPE_CHECKING:
     from gamelib._bots.advice import Rating
@@ -29,7 +29,7 @@ class Stage:
         self.tools = view.tools() if self.choosing else []
         self.cells = view.cells()
         self.art = view.stage(self.choosing)
-        self.wide = bool(self.cells) and self.art._width > 1.5 * self.art._height
+        self.wide = bool(self.cells) and self.art.width > 1.5 * self.art.height
         actor = view.actor() or 0
         self.own = [cell for cell in self.cells if cell.seat in (None, actor)]
         self.moves = dict(self._moves()) if self.choosing else {}
@@ -57,7 +57,7 @@ class Stage:
             tag("g", map(self._cell, self.cells)),
             tag("g", self._areas()),
             kind="stage",
-            style=f"max-width: {self.art._width / 8:.0f}em",  # a small board need not be huge
+            style=f"max-width: {self.art.width / 8:.0f}em",  # a small board need not be huge
             role="application" if self.cells else "img",
             aria_label="Board. Arrow keys move, Enter plays."
             if self.cells

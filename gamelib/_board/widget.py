@@ -12,9 +12,9 @@ from gamelib._board.controller import Controller
 from gamelib._board.page import paint, sheets
 from gamelib._board.players import Player, seat_players
 from gamelib._core.game import Game
-from gamelib._core.palette import INKS
-from gamelib._core.picture import Bundle
 from gamelib._core.state import State, as_state
+from gamelib._pictures.palette import INKS
+from gamelib._pictures.picture import Bundle, encode
 
 _STATIC = Path(__file__).with_name("static")
 # How JupyterLab, Voila, VS Code and Colab say that the page is dark.
@@ -66,7 +66,7 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
         if message.get("do") == "sheets":
             self._sheets = str(sheets(board))
         elif message.get("do") == "keepsake":
-            svg = base64.b64encode(board.picture()._encode(".svg")).decode()
+            svg = base64.b64encode(encode(board.picture(), ".svg")).decode()
             self.send({"keepsake": {"id": self.model_id, "svg": svg}})
         elif (file := board.handle(message)) or page == self._page:
             self.send({"download": file})  # with no repaint, this shows that the kernel is alive

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from gamelib._board.controller import Controller
+from gamelib._core.game import sides_of
 from gamelib._core.options import listing
 from gamelib._core.position import CHANCE
-from gamelib._core.records.values import write_value
-from gamelib._core.state import State
-from gamelib._core.view import View, plural, view_of
+from gamelib._core.state import State, last_move, state_before
+from gamelib._pictures.view import View, plural, view_of
+from gamelib._records.values import write_value
 
 
 def sentence(text: str) -> str:
@@ -28,12 +29,12 @@ def points(before: State, after: State) -> int:
 
 def totals(state: State) -> list[int]:
     """Each side's score: a team's is its players' added up."""
-    sides = state.game._sides
+    sides = sides_of(state.game)
     return [sum(state.scores[side::sides]) for side in range(sides)]
 
 
 def side_name(view: View, side: int) -> str:
-    return listing(view.names[side :: view.game._sides], "and")
+    return listing(view.names[side :: sides_of(view.game)], "and")
 
 
 def subtitle(view: View) -> str:
@@ -49,8 +50,8 @@ def subtitle(view: View) -> str:
     return " · ".join(filter(None, [name, *extras]))
 
 
-def last_move(view: View) -> str:
-    state, before = view.state, view.state._previous
+def latest_event(view: View) -> str:
+    state, before = view.state, state_before(view.state)
     if before is None:
         return ""
     earlier = view_of(before, view.names)
@@ -58,7 +59,7 @@ def last_move(view: View) -> str:
     mover = "Chance" if seat is None else view.names[seat]
     worth = f" for {plural(gain, 'point')}" if gain > 0 else ""
     cost = f" and lost {plural(-gain, 'point')}" if gain < 0 else ""
-    return f"{mover} {earlier.describe(state._last)}{worth}{cost}."
+    return f"{mover} {earlier.describe(last_move(state))}{worth}{cost}."
 
 
 def verdict(view: View, people: Sequence[int]) -> str:

@@ -13,7 +13,7 @@ from gamelib._compiler.engine import engine_for
 from gamelib._core.game import Game
 from gamelib._core.position import CHANCE
 from gamelib._core.state import State
-from gamelib._core.stopping import stoppable
+from gamelib._system.stopping import stoppable
 
 #: The solver goes first, with nodes for about a third of the time, compiled or interpreted.
 _NODES_A_SECOND = {True: 3_000_000, False: 12_000}

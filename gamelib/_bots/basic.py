@@ -35,3 +35,8 @@ class BasicBot:
 
     def __repr__(self) -> str:
         return f"bot({self.name!r})"
+
+
+def chance_move(state: State, rng: np.random.Generator) -> str:
+    """A move of chance, drawn by `weight`."""
+    return BasicBot("random")._choose(state, rng)

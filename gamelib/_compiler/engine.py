@@ -23,7 +23,7 @@ from gamelib._core.game import Game
 from gamelib._core.moves import MoveList
 from gamelib._core.playout import LONGEST_GAME, play_games
 from gamelib._core.position import Position, copy_of
-from gamelib._core.progress import say_once
+from gamelib._system.progress import say_once
 
 T = TypeVar("T")
 #: A house rule is compiled only if this many games go the same way compiled and interpreted.

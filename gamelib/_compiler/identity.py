@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from gamelib._compiler.source import code_key, code_within, is_ours
-from gamelib._core.cache import digest, source_digest
 from gamelib._core.game import Game
+from gamelib._system.cache import digest, source_digest
 
 _DATA = (bool, int, float, str, tuple, list, dict, np.generic)
 

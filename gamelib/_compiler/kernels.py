@@ -15,9 +15,9 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from gamelib._compiler.pipeline import load_cached
 from gamelib._compiler.program import Program
 from gamelib._compiler.source import Untranslatable
-from gamelib._core.cache import cache_folder, digest, source_digest
-from gamelib._core.files import write_atomically
-from gamelib._core.progress import say_once
+from gamelib._system.cache import cache_folder, digest, source_digest
+from gamelib._system.files import write_atomically
+from gamelib._system.progress import say_once
 
 _TOOLS = "_compiler/intrinsics.py", "_compiler/layout.py", "_compiler/pipeline.py", "_core/moves.py"
 _loaded: dict[str, Any] = {}

@@ -1,1 +1,1 @@
-"""What every game shares: rules, states, moves and random play."""
+"""The model: games, states, positions, grids and moves."""

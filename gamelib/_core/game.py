@@ -294,3 +294,32 @@ def built_in(cls: type[G]) -> type[G]:
 
 def _rebuild(cls: type[G], options: dict[str, Any]) -> G:
     return cls(**options)
+
+
+def sides_of(game: Game) -> int:
+    """How many sides play. Seat n is on side `n % sides`."""
+    return game._sides
+
+
+def speller_of(game: Game) -> Speller:
+    return game._speller
+
+
+def is_built_in(game: Game) -> bool:
+    return game._is_built_in()
+
+
+def defaults_of(game: Game | type[Game]) -> Mapping[str, Any]:
+    return game._defaults
+
+
+def choices_of(game: Game | type[Game]) -> Mapping[str, Sequence[Any]]:
+    return game._choices
+
+
+def words_of(game: Game | type[Game]) -> tuple[str, ...]:
+    return game._move_names()
+
+
+def winning_sides(game: Game, position: Position) -> int:
+    return game._winners(position)

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Mapping
 from os import PathLike
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from gamelib._core.choosing import any_allowed
 from gamelib._core.moves import PASS, MoveList
@@ -14,6 +14,8 @@ from gamelib._core.position import CHANCE, Position, copy_of, key_of
 
 if TYPE_CHECKING:
     from gamelib._core.game import Game
+
+S = TypeVar("S", bound="State")
 
 
 class IllegalMove(ValueError):
@@ -137,13 +139,13 @@ class State:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the game so far as a record, which `load` reads back."""
-        from gamelib._core.records import save
+        from gamelib._records import save
 
         save(self, path)
 
     def export(self, path: str | PathLike[str]) -> None:
         """Write a picture of the position, as SVG or PNG according to the file's name."""
-        from gamelib._core.picture import export
+        from gamelib._pictures.stills import export
 
         export(self, path)
 
@@ -219,7 +221,7 @@ class State:
         printer.text(str(self))
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        from gamelib._core.picture import mimebundle
+        from gamelib._pictures.stills import mimebundle
 
         return mimebundle(self)
 
@@ -249,3 +251,32 @@ def as_state(game_or_state: Game | State) -> State:
     if not hasattr(game_or_state, "start"):
         raise TypeError(f"expected a game, such as Tricole(), or a state, not {game_or_state!r}")
     return game_or_state.start()
+
+
+def position_of(state: State) -> Position:
+    return state._position
+
+
+def state_before(state: S) -> S | None:
+    return state._previous
+
+
+def state_after(state: S, move: int) -> S:
+    return state._after(move)
+
+
+def last_move(state: State) -> str:
+    return state._last
+
+
+def offer_of(state: State) -> MoveList:
+    return state._on_offer()
+
+
+def has_move(state: State) -> bool:
+    return state._has_move()
+
+
+def spare_copy(state: S) -> S:
+    """A state that can be handed to code which may tamper with it."""
+    return type(state)(state._game, copy_of(state._position), state._previous, state._last)

@@ -20,7 +20,7 @@ from gamelib import (
     simulate,
     win_rates,
 )
-from gamelib._analysis import runner
+from gamelib._simulation import runner
 from tests.variants import TIC_TAC_TOE, VARIANTS
 
 

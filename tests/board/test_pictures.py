@@ -13,8 +13,8 @@ from matplotlib.colors import to_rgb
 from PIL import Image
 
 from gamelib import Terzetto, Tricole, Triplets, gallery, pattern_picture, tricole_picture
-from gamelib._core.palette import COLOURS, INKS
 from gamelib._games.triplets.drawing import new_runs
+from gamelib._pictures.palette import COLOURS, INKS
 
 # Machado, Oliveira and Fernandes (2009), at full severity; they act on linear RGB.
 VISION = {

@@ -6,7 +6,7 @@ import pytest
 
 from gamelib import MCTS, Terzetto, Tricole, Triplets, bot, solve
 from gamelib._bots.advice import bot_for_board, outlook, rate_moves
-from gamelib._core.stopping import Stopped
+from gamelib._system.stopping import Stopped
 from tests.variants import TIC_TAC_TOE
 
 SOLO = Terzetto(variant="solo")

@@ -10,7 +10,7 @@ import pytest
 from gamelib import CHANCE, MCTS, Terzetto, Tricole, Triplets, replay, simulate, solve
 from gamelib._bots.mcts import search
 from gamelib._bots.mcts.search import Search
-from gamelib._core.stopping import Stopped, stoppable
+from gamelib._system.stopping import Stopped, stoppable
 from tests.bots.helpers import random_states, score
 from tests.variants import CLASSIC, CONNECT_FOUR, TIC_TAC_TOE, VARIANTS
 

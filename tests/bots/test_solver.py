@@ -7,10 +7,10 @@ from functools import cache
 import pytest
 
 from gamelib import CHANCE, Game, Terzetto, Tricole, Triplets, solve
-from gamelib._bots import solver_proof
 from gamelib._bots.solver import move_values, solve_within
+from gamelib._bots.solver import proof as solver_proof
 from gamelib._compiler.engine import engine_for
-from gamelib._core.stopping import Stopped, stoppable
+from gamelib._system.stopping import Stopped, stoppable
 from tests.house_rules import BlockedCell, ExtraTurn, LoadedShaker, Nim, PieRule
 from tests.variants import CONNECT_FOUR, TIC_TAC_TOE
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamelib import Game, Terzetto, Tricole, Triplets, load
-from gamelib._core.records import RecordError, read_record, write_record
+from gamelib._records import RecordError, read_record, write_record
 from tests.variants import VARIANTS
 
 SAVED = sorted((Path(__file__).parent / "saved_records").glob("*.txt"))

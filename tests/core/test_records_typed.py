@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamelib import Terzetto, Tricole, Triplets, load
-from gamelib._core.records import LIMIT, RecordError, read_record
+from gamelib._records import LIMIT, RecordError, read_record
 
 HEADER = "format: 1\ngame: Tricole\nscoresheet: shared\nnames: Zoë, José\n\n"
 CLEAN = HEADER + "1. B@c1 B@c2\n2. B@c3 pass   # a comment\n"

@@ -10,8 +10,8 @@ import pytest
 from scipy.stats import binomtest
 
 from gamelib import CHANCE, Terzetto, move_table, simulate, solve
-from gamelib._core.cache import cache_folder
 from gamelib._games.terzetto import solo
+from gamelib._system.cache import cache_folder
 from tests.house_rules import LoadedShaker
 
 SOLO = Terzetto(variant="solo")

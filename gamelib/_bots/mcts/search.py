@@ -12,7 +12,7 @@ from gamelib._bots.mcts.steps import grow
 from gamelib._compiler.engine import engine_for
 from gamelib._core.game import MOST_SEATS
 from gamelib._core.state import State
-from gamelib._core.stopping import check_stop
+from gamelib._system.stopping import check_stop
 
 MOST_SIMULATIONS = 2_000_000_000
 #: About 100 MB either way. A full tree grows no further, but its figures still improve.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from gamelib._core.notation import cell_name
-from gamelib._core.palette import COLOURS
-from gamelib._core.picture import Picture
-from gamelib._core.pieces import column_and_row, coordinates, cross, piece
-from gamelib._core.shapes import Box, Circle, Group, Line, Point, Polygon, Shape, Text, regular
+from gamelib._pictures.palette import COLOURS
+from gamelib._pictures.picture import Picture
+from gamelib._pictures.pieces import column_and_row, coordinates, cross, piece
+from gamelib._pictures.shapes import Box, Circle, Group, Line, Point, Polygon, Shape, Text, regular
 
 PITCH = 52
 RADIUS = 20.5

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gamelib._core.view import plural
+from gamelib._pictures.view import plural
 
 CREDIT = "Terzetto is published by Gamewright and was designed by Theora Design."
 VARIANTS: dict[str, dict[str, object]] = {

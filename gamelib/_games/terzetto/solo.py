@@ -9,13 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamelib._core.cache import cache_folder, source_digest
-from gamelib._core.files import write_atomically
 from gamelib._core.moves import PASS
 from gamelib._core.playout import Buffer
 from gamelib._core.position import CHANCE, copy_of
-from gamelib._core.progress import progress_bar
-from gamelib._core.stopping import check_stop
 from gamelib._games.terzetto.geometry import SHAKES, patterns
 from gamelib._games.terzetto.rules import MARBLES, fitting_corners
 from gamelib._games.terzetto.solo_boards import (
@@ -27,6 +23,10 @@ from gamelib._games.terzetto.solo_boards import (
     slots_for,
 )
 from gamelib._games.terzetto.state import TerzettoState
+from gamelib._system.cache import cache_folder, source_digest
+from gamelib._system.files import write_atomically
+from gamelib._system.progress import progress_bar
+from gamelib._system.stopping import check_stop
 
 _SOURCES = [f"_games/terzetto/{name}.py" for name in ("geometry", "rules", "solo", "solo_boards")]
 _lock = threading.Lock()

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gamelib._core.stopping import check_stop
 from gamelib._games.terzetto.geometry import CELL_NAMES, SHAPES, STEP, Pattern
 from gamelib._games.terzetto.rules import fitting_corners
+from gamelib._system.stopping import check_stop
 
 Array: TypeAlias = np.ndarray[Any, Any]
 

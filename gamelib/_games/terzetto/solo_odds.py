@@ -7,12 +7,12 @@ import pandas as pd
 
 from gamelib._core.game import TIE
 from gamelib._core.options import one_of
-from gamelib._core.progress import progress_bar
 from gamelib._games.terzetto.game import Terzetto
 from gamelib._games.terzetto.geometry import SHAKES, patterns
 from gamelib._games.terzetto.rules import MARBLES
 from gamelib._games.terzetto.solo import SoloTable, shakes_made, solo_table
 from gamelib._games.terzetto.solo_boards import Array, batches, placings
+from gamelib._system.progress import progress_bar
 
 _MARBLES = pd.RangeIndex(0, MARBLES + 1, 3, name="marbles")
 

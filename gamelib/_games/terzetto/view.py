@@ -5,15 +5,16 @@ from functools import cached_property
 
 from gamelib._core.notation import cell_name
 from gamelib._core.options import listing
-from gamelib._core.palette import COLOURS
-from gamelib._core.picture import Picture
-from gamelib._core.pieces import column_and_row, hovering
 from gamelib._core.position import CHANCE
-from gamelib._core.shapes import Box, Circle, Group, Line, Point, Shape, Text, shorten, square
-from gamelib._core.view import Cell, Refusal, Tool, View, plural
+from gamelib._core.state import state_before
 from gamelib._games.terzetto import drawing, guide
 from gamelib._games.terzetto.hand import Hand, centred, grip
 from gamelib._games.terzetto.state import TerzettoState
+from gamelib._pictures.palette import COLOURS
+from gamelib._pictures.picture import Picture
+from gamelib._pictures.pieces import column_and_row, hovering
+from gamelib._pictures.shapes import Box, Circle, Group, Line, Point, Shape, Text, shorten, square
+from gamelib._pictures.view import Cell, Refusal, Tool, View, plural
 
 
 def marbles_of(move: str) -> dict[str, str]:
@@ -100,7 +101,7 @@ class TerzettoView(View):
                 ),
             ]
         shaken = bool(state.history) and state.history[-1].startswith("shake:")
-        pattern = ((state._previous or state) if state.over else state).pattern or ()
+        pattern = ((state_before(state) or state) if state.over else state).pattern or ()
         x, y = drawing.SHAKER
         shapes += [
             Text(x, y - 70, "Shaker", 14, "muted"),
@@ -112,7 +113,7 @@ class TerzettoView(View):
     def _fresh(self, seat: int) -> list[str]:
         """The marbles that the last turn added to a board."""
         after = self.state
-        while (before := after._previous) and before.player == CHANCE:
+        while (before := state_before(after)) and before.player == CHANCE:
             after = before
         old = (before or after).boards[seat]
         return [cell for cell in after.boards[seat] if cell not in old]

@@ -5,12 +5,13 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from gamelib._core.palette import COLOURS
-from gamelib._core.picture import Picture
-from gamelib._core.pieces import cross
-from gamelib._core.shapes import Box, Circle, Group, Line, Point, Polygon, Shape, Text, regular
+from gamelib._core.state import state_before
 from gamelib._games.tricole.geometry import CELLS, CENTRES, TRICOLES
 from gamelib._games.tricole.state import TricoleState
+from gamelib._pictures.palette import COLOURS
+from gamelib._pictures.picture import Picture
+from gamelib._pictures.pieces import cross
+from gamelib._pictures.shapes import Box, Circle, Group, Line, Point, Polygon, Shape, Text, regular
 
 RADIUS = 52
 _HEIGHT = math.sqrt(3) * RADIUS
@@ -62,7 +63,7 @@ def hexagon(state: TricoleState, cell: str) -> list[Shape]:
 
 
 def board(state: TricoleState, scored: Sequence[Sequence[str]]) -> Picture:
-    fresh = changed(state._previous or state, state)
+    fresh = changed(state_before(state) or state, state)
     ground = [Polygon(regular(*centre(cell), RADIUS, 6), "board", "board", 16) for cell in CELLS]
     shapes: list[Shape] = [
         Group(ground),

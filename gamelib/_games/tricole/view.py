@@ -4,13 +4,14 @@ from functools import cached_property
 from typing import ClassVar
 
 from gamelib._core.options import listing
-from gamelib._core.palette import COLOURS
-from gamelib._core.picture import Picture
-from gamelib._core.shapes import Group, Shape, regular
-from gamelib._core.view import Cell, Entry, Tool, View
+from gamelib._core.state import state_before
 from gamelib._games.tricole import drawing
 from gamelib._games.tricole.geometry import CELLS, LINES, MARKERS, TRICOLES
 from gamelib._games.tricole.state import TricoleState
+from gamelib._pictures.palette import COLOURS
+from gamelib._pictures.picture import Picture
+from gamelib._pictures.shapes import Group, Shape, regular
+from gamelib._pictures.view import Cell, Entry, Tool, View
 
 
 def scoring_lines(before: TricoleState, after: TricoleState) -> list[tuple[str, str, str]]:
@@ -56,7 +57,7 @@ class TricoleView(View):
         return str(self.hand) if self.hand in self._colours else next(iter(self._colours), "B")
 
     def stage(self, live: bool = False) -> Picture:
-        scored = scoring_lines(self.state._previous or self.state, self.state)
+        scored = scoring_lines(state_before(self.state) or self.state, self.state)
         return drawing.board(self.state, scored)
 
     def case(self, seat: int) -> Picture:
@@ -68,13 +69,13 @@ class TricoleView(View):
         return [
             (f"{owner}: {len(new)} of {len(TRICOLES)}", drawing.sheet(new, new - old))
             for owner, new, old in zip(
-                owners, state.sheets, (state._previous or state).sheets, strict=False
+                owners, state.sheets, (state_before(state) or state).sheets, strict=False
             )
         ]
 
     def chronicle(self) -> list[Entry]:
         entries, after = [], self.state
-        while before := after._previous:
+        while before := state_before(after):
             for name in sorted(_gained(before, after)):
                 picture = drawing.tricole_picture(name)
                 entries.append(Entry(len(after.history), before.player or 0, picture, ""))

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from gamelib._core.notation import cell_name
-from gamelib._core.palette import COLOURS
-from gamelib._core.picture import Picture
-from gamelib._core.pieces import column_and_row, coordinates, cross, outline, piece
-from gamelib._core.shapes import Box, Circle, Group, Line, Point, Shape, Text
+from gamelib._core.state import state_before
 from gamelib._games.triplets.state import TripletsState
+from gamelib._pictures.palette import COLOURS
+from gamelib._pictures.picture import Picture
+from gamelib._pictures.pieces import column_and_row, coordinates, cross, outline, piece
+from gamelib._pictures.shapes import Box, Circle, Group, Line, Point, Shape, Text
 
 PITCH = 54
 RADIUS = 20
@@ -38,7 +39,7 @@ class Drawing:
         return piece(x, y, radius, colour, self.owners.get(colour, 0))
 
     def board(self) -> Picture:
-        state, before = self.state, self.state._previous
+        state, before = self.state, state_before(self.state)
         board, old = state.board, (before or state).board
         width, foot = self.columns * PITCH, self.top + self.rows * PITCH
         fresh = [cell for cell in board if board[cell] != old.get(cell)]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gamelib._core.view import Advice, plural
+from gamelib._pictures.view import Advice, plural
 
 CREDIT = "Triplets is published as 8 by Skillmill (Max Hareiter and Ute Leonhartsberger)."
 

@@ -5,14 +5,15 @@ from typing import ClassVar
 
 from gamelib._core.notation import cell_name
 from gamelib._core.options import listing
-from gamelib._core.palette import COLOURS
-from gamelib._core.picture import Picture
-from gamelib._core.pieces import FORMS, column_and_row, hovering, piece
-from gamelib._core.shapes import Group, Shape, square
-from gamelib._core.view import Advice, Cell, Draft, Entry, Tool, View
+from gamelib._core.state import state_before
 from gamelib._games.triplets import guide
 from gamelib._games.triplets.drawing import PITCH, RADIUS, Drawing, new_runs
 from gamelib._games.triplets.state import TripletsState
+from gamelib._pictures.palette import COLOURS
+from gamelib._pictures.picture import Picture
+from gamelib._pictures.pieces import FORMS, column_and_row, hovering, piece
+from gamelib._pictures.shapes import Group, Shape, square
+from gamelib._pictures.view import Advice, Cell, Draft, Entry, Tool, View
 
 
 class TripletsView(View):
@@ -60,7 +61,7 @@ class TripletsView(View):
 
     def chronicle(self) -> list[Entry]:
         entries, after = [], self.state
-        while before := after._previous:
+        while before := state_before(after):
             for colour, cells in new_runs(before, after):
                 picture = Picture(self._drawing.piece(11, 11, 9, colour), 22, 23)
                 first, *_, last = sorted(cells, key=column_and_row)

@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gamelib._bots.basic import BasicBot
+from gamelib._bots.basic import BasicBot, chance_move
 from gamelib._bots.named import Bot
 from gamelib._bots.referee import take_turn
 from gamelib._compiler.engine import engine_for, weigh_chances
 from gamelib._core import playout
+from gamelib._core.game import speller_of, winning_sides
 from gamelib._core.moves import NO_MOVE
 from gamelib._core.position import CHANCE
-from gamelib._core.state import State
-from gamelib._core.stopping import check_stop
+from gamelib._core.state import State, has_move, position_of, state_before
+from gamelib._system.stopping import check_stop
 
 Numbers = NDArray[np.int64]
-_CHANCE_BOT = BasicBot("random")  # which draws by `weight` when chance is to move
 _LONGEST_QUOTE = 300
 
 
@@ -71,7 +71,7 @@ class Job:
         greedy = sum(1 << seat for seat, bot in enumerate(self.bots) if bot == BasicBot("greedy"))
         winners, turns = np.empty(count, np.int8), np.empty(count, np.int32)
         scores = np.empty(count * game.seats, np.int64)
-        position, tables = self.start._position, (winners, turns, scores, log)
+        position, tables = position_of(self.start), (winners, turns, scores, log)
         played = engine_for(game).run(
             playout.play_games, position, greedy, self.seed, numbers, *tables
         )
@@ -79,7 +79,7 @@ class Job:
             if played > 1 or not len(log):  # once more, alone, to learn its moves
                 self.logged(numbers[played - 1 : played])
             moves = log[log != NO_MOVE].tolist()
-            history = [*self.start.history, *map(game._speller.name, moves)]
+            history = [*self.start.history, *map(speller_of(game).name, moves)]
             raise _fault(self.start, history, int(winners[played - 1]))
         turns += turns_in(self.start)
         return Batch(winners[:played], turns[:played], scores.reshape(-1, game.seats)[:played])
@@ -89,7 +89,12 @@ class Job:
         ends = (play_out(self.start, self.bots, rng) for rng in rngs)
         skipped = len(self.start.history)
         rows = [
-            (end.game._winners(end._position), turns_in(end), end.scores, end.history[skipped:])
+            (
+                winning_sides(end.game, position_of(end)),
+                turns_in(end),
+                end.scores,
+                end.history[skipped:],
+            )
             for end in ends
         ]
         winners, turns, scores, moves = zip(*rows, strict=True)
@@ -109,10 +114,10 @@ def play_out(state: State, bots: Sequence[Bot], rng: np.random.Generator) -> Sta
         seat = state.player
         if seat is None:
             return state
-        if not state._has_move():
+        if not has_move(state):
             raise _fault(state, state.history, playout.STUCK)
         if seat == CHANCE:
-            state = state.play(_CHANCE_BOT._choose(state, rng))
+            state = state.play(chance_move(state, rng))
         else:
             state = take_turn(bots[seat], state, rng)
     if state.over:
@@ -123,8 +128,8 @@ def play_out(state: State, bots: Sequence[Bot], rng: np.random.Generator) -> Sta
 def turns_in(state: State) -> int:
     """The moves so far that seats, not chance, have made."""
     turns = 0
-    while state._previous is not None:
-        state = state._previous
+    while (earlier := state_before(state)) is not None:
+        state = earlier
         turns += state.player != CHANCE
     return turns
 

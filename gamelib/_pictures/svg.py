@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
-from gamelib._core.palette import INKS, on_paper
-from gamelib._core.shapes import BASELINE, Box, Circle, Group, Line, Point, Polygon, Shape, Text
+from gamelib._pictures.palette import INKS, on_paper
+from gamelib._pictures.shapes import BASELINE, Box, Circle, Group, Line, Point, Polygon, Shape, Text
 
 FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 _TYPEWRITER = ' font-family="Menlo, Consolas, monospace" style="white-space: pre"'

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from gamelib._analysis.batches import Job, Numbers
-from gamelib._analysis.provenance import starting_state
 from gamelib._bots.named import bot
-from gamelib._core.game import Game
+from gamelib._core.game import Game, speller_of
 from gamelib._core.moves import NO_MOVE
 from gamelib._core.options import whole_number
 from gamelib._core.state import State
+from gamelib._simulation.batches import Job, Numbers
+from gamelib._simulation.provenance import starting_state
 
 
 def replay(results: pd.DataFrame, i: int, game: Game | None = None) -> State:
@@ -28,7 +28,7 @@ def replay(results: pd.DataFrame, i: int, game: Game | None = None) -> State:
     row = results[game_numbers(results) == whole_number("i", i, 0)].head(1)
     if row.empty:
         raise KeyError(f"game {i} is not in this table")
-    end = start.play(*map(start.game._speller.name, moves_of(row, start)[:-1].tolist()))
+    end = start.play(*map(speller_of(start.game).name, moves_of(row, start)[:-1].tolist()))
     check_scores(row, np.array([end.scores]))
     return end
 
@@ -52,7 +52,7 @@ def moves_of(results: pd.DataFrame, start: State) -> Numbers:
         return log
     if "moves" not in results:
         raise ValueError("these bots cannot be run again, so the table needs its moves column")
-    code = start.game._speller.code
+    code = speller_of(start.game).code
     games = ([*map(code, moves.split()), NO_MOVE] for moves in results["moves"])
     return np.fromiter((move for moves in games for move in moves), np.int64)
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamelib._bots import solver_search as kernel
-from gamelib._bots.solver_search import DEEPEST, NO, NODES, OPEN, YES, search
+import gamelib._bots.solver.search as kernel
+from gamelib._bots.solver.search import DEEPEST, NO, NODES, OPEN, YES, search
 from gamelib._compiler.engine import engine_for
 from gamelib._core.game import Game
 from gamelib._core.playout import FAULTS, NOBODY_TO_MOVE, STUCK
 from gamelib._core.state import State
-from gamelib._core.stopping import check_stop
+from gamelib._system.stopping import check_stop
 
 #: Entries of 16 bytes. Most searches are short, and clearing 128 MB would take longer than they do.
 _SMALL_TABLE, _LARGE_TABLE = 1 << 16, 1 << 23

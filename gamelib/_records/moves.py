@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from gamelib._core.game import words_of
 from gamelib._core.position import CHANCE
-from gamelib._core.records.text import Line, quote
-from gamelib._core.state import IllegalMove, State
+from gamelib._core.state import IllegalMove, State, last_move, state_before
+from gamelib._records.text import Line, quote
 
 _CELL = r"[a-z] ?\d+"
 # A colour or a word, then its cells: "B@c3", "R @ b2, b3, c2", "shake: a1 a2 b1".
@@ -51,7 +52,7 @@ def only_moves(line: Line) -> bool:
 
 
 def play_lines(state: State, lines: list[Line]) -> State:
-    parts = list(find_parts(lines, state.game._move_names()))
+    parts = list(find_parts(lines, words_of(state.game)))
     done = 0
     while done < len(parts):
         state, used = _play_next(state, parts[done : done + _MOST_PARTS])
@@ -78,8 +79,8 @@ def _play_next(state: State, parts: list[Part]) -> tuple[State, int]:
 def write_moves(state: State) -> list[str]:
     """A numbered line for each round, with every shake before the move that it governs."""
     movers = []
-    while (earlier := state._previous) is not None:
-        movers.append((earlier.player, state._last))
+    while (earlier := state_before(state)) is not None:
+        movers.append((earlier.player, last_move(state)))
         state = earlier
     rounds: list[list[str]] = []
     turns = state.game.seats

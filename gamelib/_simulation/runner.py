@@ -7,11 +7,11 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from typing import Any
 
-from gamelib._analysis import remote
-from gamelib._analysis.batches import Batch, Job
 from gamelib._compiler.engine import engine_for
 from gamelib._compiler.source import is_ours
-from gamelib._core.stopping import check_stop, stoppable
+from gamelib._simulation import remote
+from gamelib._simulation.batches import Batch, Job
+from gamelib._system.stopping import check_stop, stoppable
 
 #: How long a batch should take here, and when it has to travel.
 _SECONDS_HERE, _SECONDS_AWAY = 0.05, 0.4

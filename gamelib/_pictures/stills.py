@@ -1,24 +1,13 @@
-"""Still pictures: of a state, of several side by side, and as files."""
+"""Still pictures of states: one alone, or several side by side."""
 
-from __future__ import annotations
-
-import base64
-import importlib.util
 import os
 import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from gamelib._core import svg
-from gamelib._core.files import write_atomically
-from gamelib._core.shapes import Box, Group, Shape, Text, text_width
-
-if TYPE_CHECKING:
-    from gamelib._core.state import State
-
-Bundle = tuple[dict[str, Any], dict[str, Any]]
+from gamelib._core.state import State
+from gamelib._pictures.picture import Bundle, Picture
+from gamelib._pictures.shapes import Shape, Text, text_width
+from gamelib._pictures.view import view_of
 
 _PAGE_WIDTH = 880  # what a notebook shows without scrolling sideways
 _GAP = 16
@@ -26,66 +15,7 @@ _CAPTION = 13
 _MOST_ITEMS = 500
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Picture:
-    """A drawing that shows itself in a notebook, and that matplotlib accepts as an image.
-
-    >>> import numpy
-    >>> from gamelib import tricole_picture
-    >>> numpy.asarray(tricole_picture("BBG")).shape  # red, green, blue and alpha
-    (60, 156, 4)
-    """
-
-    _shapes: Sequence[Shape]
-    _width: float
-    _height: float
-    _title: str = ""
-
-    def export(self, path: str | os.PathLike[str]) -> None:
-        """Write the picture to a file whose name ends in `.svg` or `.png`.
-
-        >>> from gamelib import tricole_picture
-        >>> tricole_picture("BBG").export("tricole.svg")
-        """
-        write_atomically(Path(path), self._encode(Path(path).suffix))
-
-    def __repr__(self) -> str:
-        return f"<picture: {self._title}>"
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        import numpy
-
-        from gamelib._core import png
-
-        return numpy.array(png.image(self._shapes, self._width, self._height), dtype)
-
-    def _repr_mimebundle_(self, **_: object) -> Bundle:
-        # PNG is the one kind that untrusted notebooks and every code host will show.
-        if importlib.util.find_spec("PIL"):
-            size = {"width": round(self._width), "height": round(self._height)}
-            data = base64.b64encode(self._encode(".png")).decode()
-            return {"image/png": data, "text/plain": repr(self)}, {"image/png": size}
-        source = "data:image/svg+xml;base64," + base64.b64encode(self._encode(".svg")).decode()
-        image = f'<img src="{source}" alt="{svg.as_text(self._title)}">'
-        return {"text/html": image, "text/plain": repr(self)}, {}
-
-    def _encode(self, suffix: str) -> bytes:
-        shapes = [Box(-1, -1, self._width + 2, self._height + 2, 0, "paper"), *self._shapes]
-        if suffix.lower() == ".svg":
-            return svg.document(shapes, self._width, self._height, self._title).encode()
-        if suffix.lower() == ".png":
-            from gamelib._core import png
-
-            return png.encode(png.on_black(shapes, self._width, self._height))
-        raise ValueError(f"a picture's file name must end in .svg or .png, not {suffix!r}")
-
-    def _at(self, x: float, y: float, scale: float = 1) -> Group:
-        return Group(self._shapes, x, y, scale)
-
-
 def still(state: State, names: Sequence[str] = ()) -> Picture:
-    from gamelib._core.view import view_of
-
     return view_of(state, names).still()
 
 
@@ -118,7 +48,7 @@ def gallery(
     if columns is not None and columns < 1:
         raise ValueError(f"columns must be at least 1, not {columns}")
 
-    widest = max(picture._width for picture in pictures)
+    widest = max(picture.width for picture in pictures)
     longest = min(120.0, max(text_width(label, _CAPTION) for label in labels))
     # Large pictures may shrink by a third to share a row; small ones keep their size.
     least = max(longest, min(widest, max(160, widest * 2 / 3)))
@@ -137,8 +67,6 @@ def gallery(
 
 
 def _pictures(items: Sequence[object]) -> list[Picture]:
-    from gamelib._core.state import State
-
     if not 1 <= len(items) <= _MOST_ITEMS:
         raise ValueError(f"a gallery holds 1 to {_MOST_ITEMS} items, not {len(items)}")
     pictures = []
@@ -154,7 +82,7 @@ def _row(
 ) -> tuple[list[Shape], float]:
     """One row of a gallery, and where the next begins."""
     shapes: list[Shape] = []
-    foot = top + scale * max(picture._height for picture in pictures)
+    foot = top + scale * max(picture.height for picture in pictures)
     letters = max(4, round(width / text_width("n", _CAPTION)))
     captions = [
         [line for part in label.splitlines() for line in textwrap.wrap(part, letters)]
@@ -162,6 +90,6 @@ def _row(
     ]
     for i, (picture, lines) in enumerate(zip(pictures, captions, strict=True)):
         middle = (i + 0.5) * (width + _GAP)
-        shapes.append(picture._at(middle - scale * picture._width / 2, top, scale))
+        shapes.append(picture._at(middle - scale * picture.width / 2, top, scale))
         shapes += [Text(middle, foot + 11 + 17 * n, line, _CAPTION) for n, line in enumerate(lines)]
     return shapes, foot + 17 * max(map(len, captions)) + _GAP

@@ -11,10 +11,11 @@ import inspect
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from gamelib._core.picture import Picture
+from gamelib._core.game import is_built_in, sides_of, words_of
 from gamelib._core.position import CHANCE
-from gamelib._core.shapes import Box, Circle, Point, Shape, Text, shorten, text_width
 from gamelib._core.state import IllegalMove, State
+from gamelib._pictures.picture import Picture
+from gamelib._pictures.shapes import Box, Circle, Point, Shape, Text, shorten, text_width
 
 
 class Cell(NamedTuple):
@@ -101,7 +102,7 @@ class View:
 
     def emblem(self, seat: int) -> Picture:
         """A small sign that stands beside a seat's name."""
-        disc = Circle(12, 12, 11, f"side{seat % self.game._sides % 4}")
+        disc = Circle(12, 12, 11, f"side{seat % sides_of(self.game) % 4}")
         return Picture([disc, Text(12, 12, str(seat + 1), 13, "paper", bold=True)], 24, 24)
 
     def case(self, seat: int) -> Picture | None:
@@ -118,10 +119,10 @@ class View:
     def still(self) -> Picture:
         """The stage above the scores, at the size that a notebook shows."""
         stage = self.stage()
-        scale = min(1, 0.75 if self.game._view else 1, 560 / stage._width, 420 / stage._height)
-        width = max(250, scale * stage._width)
-        shapes: list[Shape] = [stage._at((width - scale * stage._width) / 2, 0, scale)]
-        top = scale * stage._height + 4
+        scale = min(1, 0.75 if self.game._view else 1, 560 / stage.width, 420 / stage.height)
+        width = max(250, scale * stage.width)
+        shapes: list[Shape] = [stage._at((width - scale * stage.width) / 2, 0, scale)]
+        top = scale * stage.height + 4
         across = min(self.game.seats, 2)
         for seat in range(self.game.seats):
             row, column = divmod(seat, across)
@@ -135,12 +136,12 @@ class View:
         won = self.state.over and seat in self.state.winners
         note = "wins" if won else "to move" if seat == self.actor() else ""
         emblem = self.emblem(seat)
-        scale = min(0.75, 0.36 * width / emblem._width)
-        left = x + 11 + scale * emblem._width
+        scale = min(0.75, 0.36 * width / emblem.width)
+        left = x + 11 + scale * emblem.width
         name = shorten(self.names[seat], max(4, int((x + width - left - 22) / text_width("n", 12))))
         return [
             Box(x, y, width, 32, 8, "", "accent" if note else "faint", 1.3),
-            emblem._at(x + 6, y + 16 - scale * emblem._height / 2, scale),
+            emblem._at(x + 6, y + 16 - scale * emblem.height / 2, scale),
             Text(left, y + (11 if note else 16), name, 12, anchor="start"),
             Text(left, y + 23, note, 10, "accent", "start"),
             Text(x + width - 8, y + 16, str(self.state.scores[seat]), 15, anchor="end", bold=True),
@@ -166,7 +167,7 @@ class View:
         """The legal moves that name no cell."""
         if not self.game._view:
             return list(self.state.moves())
-        return [name for name in self.game._move_names() if self.is_legal(name)]
+        return [name for name in words_of(self.game) if self.is_legal(name)]
 
     def move_at(self, cell: str) -> str:
         """The move, legal or not, that a click on a cell asks for."""
@@ -221,7 +222,7 @@ class View:
 
     def rules(self) -> list[tuple[str, str]]:
         """The rules in force, as headings and paragraphs."""
-        if self.game._is_built_in():
+        if is_built_in(self.game):
             return []
         heading = "House rule" if self.game._view else "How to play"
         text = type(self.game).__doc__ or f"See the code of {type(self.game).__name__}."

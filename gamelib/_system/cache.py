@@ -37,5 +37,9 @@ def digest(*texts: str) -> str:
 @cache
 def source_digest(*patterns: str) -> str:
     """A key for the package's files that match these patterns, such as `"_core/moves.py"`."""
-    files = [file for pattern in patterns for file in sorted(_PACKAGE.glob(pattern))]
+    files = []
+    for pattern in patterns:
+        if not (found := sorted(_PACKAGE.glob(pattern))):
+            raise FileNotFoundError(f"gamelib has no file like {pattern}")
+        files += found
     return digest(*(file.read_text(encoding="utf-8") for file in files))

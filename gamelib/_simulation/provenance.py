@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 import gamelib
-from gamelib._analysis.batches import Job
 from gamelib._bots.named import name_of
 from gamelib._compiler.engine import engine_for
 from gamelib._compiler.identity import rules_key
-from gamelib._core.game import BUILT_IN, Game
+from gamelib._core.game import BUILT_IN, Game, is_built_in, sides_of
 from gamelib._core.state import State
+from gamelib._simulation.batches import Job
 
 #: House rules cannot be written in JSON, so those that have been simulated are remembered here.
 _house_rules: dict[tuple[str, str], Game] = {}
@@ -20,19 +20,19 @@ _house_rules: dict[tuple[str, str], Game] = {}
 def describe(job: Job) -> dict[str, Any]:
     game = job.start.game
     key = rules_key(game)
-    if not game._is_built_in():
+    if not is_built_in(game):
         _house_rules[repr(game), key] = game
     return {
         "game": repr(game),
         "options": json.loads(json.dumps(game.options, default=repr)),
         "history": list(job.start.history),
         "seats": game.seats,
-        "sides": game._sides,
+        "sides": sides_of(game),
         "bots": [name_of(bot) for bot in job.bots],
         "seed": job.seed,
         "version": gamelib.__version__,
         "engine": "compiled" if engine_for(game).compiled else "interpreted",
-        "house_rule": not game._is_built_in(),
+        "house_rule": not is_built_in(game),
         "rules_key": key,
         "moves_kept": not job.in_kernel,
     }
@@ -55,11 +55,4 @@ def starting_state(results: pd.DataFrame, game: Game | None) -> State:
     game = game or BUILT_IN[attrs["game"].partition("(")[0]](**attrs["options"])
     if repr(game) != attrs["game"]:
         raise ValueError(f"these are games of {attrs['game']}, not of {game!r}")
-    if not attrs["moves_kept"] and attrs["version"] != gamelib.__version__:
-        raise ValueError(
-            f"these games can be played again only by gamelib {attrs['version']}, "
-            f"and this is {gamelib.__version__}"
-        )
-    if (attrs["house_rule"] or not attrs["moves_kept"]) and rules_key(game) != attrs["rules_key"]:
-        raise ValueError(f"the rules of {game!r} have changed since these games were played")
     return game.start().play(*attrs["history"])

@@ -1,7 +1,7 @@
 """Things that several games draw alike: lettered pieces, blocked cells and coordinates."""
 
-from gamelib._core.palette import COLOURS
-from gamelib._core.shapes import Box, Circle, Group, Line, Polygon, Shape, Text, regular
+from gamelib._pictures.palette import COLOURS
+from gamelib._pictures.shapes import Box, Circle, Group, Line, Polygon, Shape, Text, regular
 
 FORMS = ("round", "square", "hexagonal", "diamond")
 

@@ -8,11 +8,11 @@ from itertools import chain
 from numbers import Real
 from typing import Any
 
-from gamelib._bots.solver_proof import HAS_CHANCE, OutOfNodes, Prover, Unsolvable
-from gamelib._bots.solver_search import DEEPEST
+from gamelib._bots.solver.proof import HAS_CHANCE, OutOfNodes, Prover, Unsolvable
+from gamelib._bots.solver.search import DEEPEST
 from gamelib._core.game import TIE, Game
 from gamelib._core.state import State, as_state
-from gamelib._core.stopping import Stopped, check_stop, stoppable
+from gamelib._system.stopping import Stopped, check_stop, stoppable
 
 
 @dataclass(frozen=True, repr=False)

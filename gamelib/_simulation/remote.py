@@ -13,9 +13,9 @@ from typing import NamedTuple
 import cloudpickle
 
 import gamelib
-from gamelib._analysis.batches import Batch, Job
 from gamelib._compiler.identity import own_functions
 from gamelib._compiler.source import SENT, code_key, source_of
+from gamelib._simulation.batches import Batch, Job
 
 _IMPORTED_AS = uuid.uuid4().hex
 #: Unpickling a class where it was defined would overwrite it, so jobs that stay here are looked up.

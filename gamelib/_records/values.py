@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from gamelib._core.game import Game
+from gamelib._core.game import Game, choices_of, defaults_of
 
 _TRUTH = dict.fromkeys(("yes", "y", "true", "on", "1"), True)
 _TRUTH |= dict.fromkeys(("no", "n", "false", "off", "0"), False)
@@ -57,11 +57,11 @@ def read_value(value: str, option: str, rules: type[Game], given: Game | None) -
     text = read_text(value)
     if given is not None and text == read_text(write_value(getattr(given, option))):
         return getattr(given, option)  # a house rule's option may be of any type
-    default = rules._defaults[option]
+    default = defaults_of(rules)[option]
     if isinstance(default, bool):
         return _TRUTH.get(text.lower(), text)
     if isinstance(default, str):
-        return text.lower() if text.lower() in rules._choices.get(option, ()) else text
+        return text.lower() if text.lower() in choices_of(rules).get(option, ()) else text
     if text.lower() == "none":
         return None
     if re.fullmatch(r"[+-]?\d{1,18}(\.0*)?", text):

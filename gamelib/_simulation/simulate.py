@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelib._analysis.batches import Batch, Job
-from gamelib._analysis.provenance import describe
-from gamelib._analysis.runner import Runner
 from gamelib._bots.named import Bot, as_bot
 from gamelib._core.game import Game
 from gamelib._core.options import whole_number
-from gamelib._core.progress import progress_bar
 from gamelib._core.state import State, as_state
+from gamelib._simulation.batches import Batch, Job
+from gamelib._simulation.provenance import describe
+from gamelib._simulation.runner import Runner
+from gamelib._system.progress import progress_bar
 
 #: For each set of winning sides, the one winner, or -1.
 _SOLE_WINNER = np.array(

@@ -3,17 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from gamelib._analysis.batches import Numbers, turns_in
-from gamelib._analysis.provenance import starting_state
-from gamelib._analysis.replay import check_scores, game_numbers, moves_of
-from gamelib._analysis.simulate import refuse_if_too_big
 from gamelib._compiler.engine import engine_for
 from gamelib._core.choosing import count_allowed, find_moves, is_on_offer
-from gamelib._core.game import Game
+from gamelib._core.game import Game, speller_of
 from gamelib._core.moves import NO_MOVE, MoveList
 from gamelib._core.playout import Buffer
 from gamelib._core.position import CHANCE, Position, copy_into, copy_of
-from gamelib._core.state import State
+from gamelib._core.state import State, position_of
+from gamelib._simulation.batches import Numbers, turns_in
+from gamelib._simulation.provenance import starting_state
+from gamelib._simulation.replay import check_scores, game_numbers, moves_of
+from gamelib._simulation.simulate import refuse_if_too_big
 
 _BYTES_A_TURN = 200
 _GAMES_AT_ONCE = 2000
@@ -49,7 +49,7 @@ def move_table(results: pd.DataFrame, game: Game | None = None) -> pd.DataFrame:
 def _numbers(results: pd.DataFrame, start: State) -> pd.DataFrame:
     log = moves_of(results, start)
     facts = np.zeros((len(log), _SCORES + start.game.seats), np.int64)
-    if not engine_for(start.game).run(_follow, start._position, log, facts.ravel()):
+    if not engine_for(start.game).run(_follow, position_of(start), log, facts.ravel()):
         raise ValueError("the moves column holds a move that is not legal")
     ends = log == NO_MOVE
     check_scores(results, facts[ends, _SCORES:])
@@ -104,5 +104,7 @@ def _spelt_out(table: pd.DataFrame, game: Game) -> pd.DataFrame:
     kinds = zip(
         moves[pairs // len(notes)].tolist(), notes[pairs % len(notes)].tolist(), strict=True
     )
-    rows = [{"move": game._speller.name(move), **game._columns(move, note)} for move, note in kinds]
+    rows = [
+        {"move": speller_of(game).name(move), **game._columns(move, note)} for move, note in kinds
+    ]
     return table.assign(**pd.DataFrame(rows).take(codes).reset_index(drop=True))

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from gamelib._core.palette import on_paper
-from gamelib._core.shapes import BASELINE, Box, Circle, Group, Line, Point, Polygon, Shape, Text
+from gamelib._pictures.palette import on_paper
+from gamelib._pictures.shapes import BASELINE, Box, Circle, Group, Line, Point, Polygon, Shape, Text
 
 DENSITY = 2  # pixels to a unit, for sharp screens
 _OVERSAMPLE = 3  # Pillow draws hard edges; shrinking a larger drawing smooths them

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gamelib._core.game import BUILT_IN, Game
-from gamelib._core.records.moves import find_parts, only_moves
-from gamelib._core.records.text import Line, RecordError, quote
-from gamelib._core.records.values import read_list, read_text, read_value, write_list, write_value
+from gamelib._core.game import BUILT_IN, Game, choices_of, defaults_of, is_built_in, words_of
+from gamelib._records.moves import find_parts, only_moves
+from gamelib._records.text import Line, RecordError, quote
+from gamelib._records.values import read_list, read_text, read_value, write_list, write_value
 
 FORMAT = 1
 _OWN_KEYS = ("format", "game", "house_rule", "names")
@@ -32,13 +32,13 @@ Header = dict[str, Field]
 def write_header(game: Game, names: Sequence[str]) -> list[str]:
     family = _family(type(game))
     fields = {"format": str(FORMAT), "game": family.__name__}
-    if not game._is_built_in() and family.__name__ in BUILT_IN:
+    if not is_built_in(game) and family.__name__ in BUILT_IN:
         fields["house_rule"] = type(game).__name__
-    for option in type(game)._defaults:
+    for option in defaults_of(type(game)):
         if _key(option) in (*_OWN_KEYS, "shake"):
             raise RecordError(f"a record cannot hold an option called {option}: rename it")
         # A house rule's defaults change as its cell is edited, so its options are all written.
-        if option in game.options or not game._is_built_in():
+        if option in game.options or not is_built_in(game):
             fields[option] = write_value(getattr(game, option))
     if names:
         if len(names) != game.seats:
@@ -78,7 +78,7 @@ def split(lines: list[Line]) -> tuple[list[Line], Header, list[Line]]:
 def read_game(header: Header, given: Game | None) -> Game:
     """The game that the header describes, which must be `given` if there is one."""
     rules, options = _read_rules(header, given)
-    known = {_key(option): option for option in rules._defaults}
+    known = {_key(option): option for option in defaults_of(rules)}
     for key, field in header.items():
         if key in _OWN_KEYS:
             continue
@@ -93,7 +93,7 @@ def read_game(header: Header, given: Game | None) -> Game:
     except (TypeError, ValueError) as error:
         raise _blame(header, str(error)).error(str(error)) from None
     if given is not None and game != given:
-        differing = [o for o in rules._defaults if getattr(game, o) != getattr(given, o)]
+        differing = [o for o in defaults_of(rules) if getattr(game, o) != getattr(given, o)]
         raise _blame(header, " ".join(differing)).error(f"this is {game!r}, not {given!r}")
     return given or game
 
@@ -115,9 +115,9 @@ def refuse_misplaced(titles: list[Line], moves: list[Line], game: Game) -> None:
     """Catch moves that would be skipped as a title, and options not written as header lines."""
     for line in filter(only_moves, titles):
         raise line.error("the moves belong below the header")
-    keys = [_key(option) for option in (*type(game)._defaults, "house_rule")]
+    keys = [_key(option) for option in (*defaults_of(type(game)), "house_rule")]
     values = {"yes", "no", "true", "false"}
-    values.update(str(value) for allowed in type(game)._choices.values() for value in allowed)
+    values.update(str(value) for allowed in choices_of(type(game)).values() for value in allowed)
     for line in titles + [line for line in moves[:1] if not _is_named_move(line, game)]:
         found = re.fullmatch(r"([\w -]{1,30}?) ?([:= ]) ?(\w*)", line.text.split("#")[0].strip())
         if found and (found[2] != " " or found[3].lower() in values or found[3].isdigit()):
@@ -126,7 +126,7 @@ def refuse_misplaced(titles: list[Line], moves: list[Line], game: Game) -> None:
 
 
 def _is_named_move(line: Line, game: Game) -> bool:
-    return all(part.understood for part in find_parts([line], game._move_names()))
+    return all(part.understood for part in find_parts([line], words_of(game)))
 
 
 def _key(word: str) -> str:
@@ -153,7 +153,7 @@ def _read_rules(header: Header, given: Game | None) -> tuple[type[Game], dict[st
     field, house_rule = header.get("game"), header.get("house_rule")
     if house_rule and (
         given is None
-        or given._is_built_in()
+        or is_built_in(given)
         or house_rule.text.lower() != type(given).__name__.lower()
     ):
         raise house_rule.line.error(_needs_its_game(house_rule.text))
@@ -166,7 +166,7 @@ def _read_rules(header: Header, given: Game | None) -> tuple[type[Game], dict[st
     if given is not None:
         own = type(given)
         label = (_family(own) if house_rule else own).__name__.lower()
-        if name != label or (name in known and not house_rule and not given._is_built_in()):
+        if name != label or (name in known and not house_rule and not is_built_in(given)):
             raise field.line.error(
                 f"this is a game of {quote(field.text)}, and not of the given {given!r}"
             )
@@ -189,7 +189,7 @@ def _needs_its_game(name: str) -> str:
 
 
 def _unknown_option(key: str, rules: type[Game]) -> str:
-    valid = [*rules._defaults, "names"]
+    valid = [*defaults_of(rules), "names"]
     close = difflib.get_close_matches(key[:40], [*valid, *_OWN_KEYS], n=1)
     advice = f"Did you mean {close[0]}?" if close else "Start a note of your own with #."
     return f"{rules.__name__} has no option {quote(key)}. {advice} It has {', '.join(valid)}"

@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gamelib._core.files import write_atomically
 from gamelib._core.game import Game
-from gamelib._core.records import header, moves
-from gamelib._core.records.text import LIMIT, RecordError, read_lines
 from gamelib._core.state import State
+from gamelib._records import header, moves
+from gamelib._records.text import LIMIT, RecordError, read_lines
+from gamelib._system.files import write_atomically
 
 __all__ = ["LIMIT", "Record", "RecordError", "load", "read_record", "save", "write_record"]
 

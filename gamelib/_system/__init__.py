@@ -1,0 +1,1 @@
+"""What is not about games: files, the cache, progress and stopping."""
