@@ -239,7 +239,7 @@ class Controller:
     def _load(self, data: bytes | str) -> None:
         game, players = self.session.game, self.session.players
         try:
-            state, names = _read(data, game)
+            state, names, _ = _read(data, game)
         except RecordError as error:
             raise Refusal(str(error)) from None
         if names and list(names) != self.session.names:

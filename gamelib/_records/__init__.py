@@ -16,10 +16,11 @@ __all__ = ["LIMIT", "Record", "RecordError", "load", "read_record", "save", "wri
 class Record(NamedTuple):
     state: State
     names: tuple[str, ...]  # one a seat, or none
+    players: tuple[str, ...] = ()  # who plays each seat, such as "human" or "hard"; or none
 
 
-def write_record(state: State, names: Sequence[str] = ()) -> str:
-    lines = [*header.write_header(state.game, names), "", *moves.write_moves(state)]
+def write_record(state: State, names: Sequence[str] = (), players: Sequence[str] = ()) -> str:
+    lines = [*header.write_header(state.game, names, players), "", *moves.write_moves(state)]
     return "\n".join(lines).rstrip() + "\n"
 
 
@@ -32,8 +33,8 @@ def read_record(data: bytes | str, game: Game | None = None) -> Record:
     titles, fields, move_lines = header.split(lines)
     game = header.read_game(fields, game)
     header.refuse_misplaced(titles, move_lines, game)
-    names = header.read_names(fields, game)
-    return Record(moves.play_lines(game.start(), move_lines), names)
+    names, players = (header.read_seats(fields, key, game) for key in ("names", "seats"))
+    return Record(moves.play_lines(game.start(), move_lines), names, players)
 
 
 def save(state: State, path: str | os.PathLike[str]) -> None:

@@ -10,8 +10,8 @@ from gamelib._records.moves import find_parts, only_moves
 from gamelib._records.text import Line, RecordError, quote
 from gamelib._records.values import read_list, read_text, read_value, write_list, write_value
 
-FORMAT = 1
-_OWN_KEYS = ("format", "game", "house_rule", "names")
+FORMAT = 2  # which adds `seats`, a word that no game can have as an option
+_OWN_KEYS = ("format", "game", "house_rule", "names", "seats")
 _HEADER_LINE = re.compile(
     r"(?!shake\b|(?:move|turn|round)\d)([^\W\d][\w-]*) ?[:\uff1a] ?([^ #].*)", re.IGNORECASE
 )
@@ -29,9 +29,9 @@ class Field(NamedTuple):
 Header = dict[str, Field]
 
 
-def write_header(game: Game, names: Sequence[str]) -> list[str]:
+def write_header(game: Game, names: Sequence[str], players: Sequence[str]) -> list[str]:
     family = _family(type(game))
-    fields = {"format": str(FORMAT), "game": family.__name__}
+    fields = {"format": str(FORMAT if players else 1), "game": family.__name__}
     if not is_built_in(game) and family.__name__ in BUILT_IN:
         fields["house_rule"] = type(game).__name__
     for option in defaults_of(type(game)):
@@ -40,10 +40,11 @@ def write_header(game: Game, names: Sequence[str]) -> list[str]:
         # A house rule's defaults change as its cell is edited, so its options are all written.
         if option in game.options or not is_built_in(game):
             fields[option] = write_value(getattr(game, option))
-    if names:
-        if len(names) != game.seats:
-            raise RecordError(f"give one name for each of the {game.seats} seats")
-        fields["names"] = write_list(names)
+    for key, entries in (("names", names), ("seats", players)):
+        if entries:
+            if len(entries) != game.seats:
+                raise RecordError(f"{key} needs one entry for each of the {game.seats} seats")
+            fields[key] = write_list(entries)
     return [f"{key}: {value}" for key, value in fields.items()]
 
 
@@ -98,14 +99,14 @@ def read_game(header: Header, given: Game | None) -> Game:
     return given or game
 
 
-def read_names(header: Header, game: Game) -> tuple[str, ...]:
-    if "names" not in header:
+def read_seats(header: Header, key: str, game: Game) -> tuple[str, ...]:
+    if key not in header:
         return ()
-    field = header["names"]
+    field = header[key]
     names = read_list(field.value, game.seats)
     if len(names) != game.seats:
         raise field.line.error(
-            f"names needs one name for each of the {game.seats} seats, and has {len(names)}. "
+            f"{key} needs one name for each of the {game.seats} seats, and has {len(names)}. "
             'Put commas between names, and "quotes" round a name with a comma or a #'
         )
     return names
@@ -139,8 +140,8 @@ def _family(rules: type[Game]) -> type[Game]:
 
 
 def _check_format(field: Field) -> None:
-    if not re.fullmatch(r"\d{1,9}(\.\d+)?", field.text) or float(field.text) < FORMAT:
-        raise field.line.error(f"format must be {FORMAT}, not {quote(field.text)}")
+    if not re.fullmatch(r"\d{1,9}(\.\d+)?", field.text) or float(field.text) < 1:
+        raise field.line.error(f"format must be 1 or {FORMAT}, not {quote(field.text)}")
     if float(field.text) > FORMAT:
         raise field.line.error(
             f"format {field.text} is newer than this gamelib, which reads format {FORMAT}: "

@@ -161,6 +161,15 @@ def test_any_names_are_kept_as_one_line_of_text(names):
     assert record.names == tuple(" ".join(name.replace("\0", " ").split()) for name in names)
 
 
+def test_who_plays_is_kept_apart_from_names_and_options():
+    state = Triplets(players=3).start().play("B@a1")
+    names, players = ("Robo", "Hard bot", "Cy"), ("hard", "human", "MCTS(100, c=2)")
+    text = write_record(state, names, players)
+    assert text.startswith("format: 2\n")
+    assert read_record(text) == (state, names, players)
+    assert read_record(write_record(state, names)).players == ()
+
+
 @pytest.mark.parametrize("step", ["fsync", "replace"])
 def test_a_failed_save_leaves_the_old_file_and_nothing_else(step, path, monkeypatch):
     def disk_full(*_):

@@ -13,6 +13,7 @@ from gamelib._records import LIMIT, RecordError, read_record
 HEADER = "format: 1\ngame: Tricole\nscoresheet: shared\nnames: Zoë, José\n\n"
 CLEAN = HEADER + "1. B@c1 B@c2\n2. B@c3 pass   # a comment\n"
 MOVES = ("B@c1", "B@c2", "B@c3", "pass")
+NAMES = ("Zoë", "José")
 STATE = Tricole(scoresheet="shared").start().play(*MOVES)
 
 
@@ -22,7 +23,7 @@ STATE = Tricole(scoresheet="shared").start().play(*MOVES)
 )
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_any_encoding_and_line_ending(encoding, newline):
-    assert read_record(CLEAN.replace("\n", newline).encode(encoding)) == (STATE, ("Zoë", "José"))
+    assert read_record(CLEAN.replace("\n", newline).encode(encoding)) == (STATE, NAMES, ())
 
 
 @pytest.mark.parametrize(
@@ -132,8 +133,8 @@ def test_names_as_people_write_them(typed, names):
         ("1. B@c1 B@c2", "needs a line such as 'game: "),
         ("game: Chess", "line 1: unknown game 'Chess'.*Tricole"),
         ("game: Tricole deluxe", "line 1: unknown game"),
-        ("format: 2\ngame: Tricole\nclock: 5\n!?", "line 1: format 2 is newer"),
-        ("game: Tricole\nclock: 5\nformat: 2", "line 3: format 2 is newer"),
+        ("format: 3\ngame: Tricole\nclock: 5\n!?", "line 1: format 3 is newer"),
+        ("game: Tricole\nclock: 5\nformat: 3", "line 3: format 3 is newer"),
         ("format: one\ngame: Tricole", "line 1: format must be 1"),
         ("game: Tricole\n\nscoreshet: shared", "line 3: .*'scoreshet'.*Did you mean scoresheet"),
         ("scoreshet: shared\ngame: Tricole", "line 1: .*'scoreshet'"),
