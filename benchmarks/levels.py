@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gamelib import MCTS, Terzetto, Tricole, Triplets, bot, simulate
-from gamelib._analysis.intervals import wilson
+from gamelib._analysis.stats.intervals import wilson
 
 GRAVITY, TRIO = Triplets(placement="gravity"), Terzetto(variant="trio")
 

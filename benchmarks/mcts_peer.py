@@ -12,7 +12,7 @@ from numpy.random import default_rng
 from benchmarks.speed import SIMULATIONS, open_spiel_search, our_search
 from benchmarks.timing import CONNECT_FOUR, beside
 from gamelib import MCTS
-from gamelib._analysis.intervals import wilson
+from gamelib._analysis.stats.intervals import wilson
 
 GAMES, PILOT_GAMES, THEIR_SIMULATIONS = 200, 10, 1000
 PEER = pyspiel.load_game("connect_four")

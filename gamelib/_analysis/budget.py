@@ -12,8 +12,8 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from gamelib._analysis.arguments import Bots, named_bots
-from gamelib._analysis.measures import MOST_IN_DETAIL
+from gamelib._analysis.measuring.measures import MOST_IN_DETAIL
+from gamelib._analysis.running.arguments import Bots, named_bots
 from gamelib._bots.basic import BasicBot
 from gamelib._bots.levels import SEARCH_WORK, Casual, Expert
 from gamelib._bots.mcts import MCTS

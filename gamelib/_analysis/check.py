@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from gamelib._analysis import arguments
 from gamelib._analysis.faults import EAGER, RANDOM, STUBBORN, Fault, Inspection
-from gamelib._analysis.findings import Block, Findings
-from gamelib._analysis.intervals import share
-from gamelib._analysis.plots import draw_estimates
+from gamelib._analysis.running import arguments
+from gamelib._analysis.showing.findings import Block, Findings
+from gamelib._analysis.showing.plots import draw_estimates
+from gamelib._analysis.stats.intervals import share
 from gamelib._analysis.watchdog import Watchdog
 from gamelib._compiler.engine import engine_for
 from gamelib._core.game import Game

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from gamelib._analysis import arguments, measures
 from gamelib._analysis.budget import Costs
-from gamelib._analysis.findings import Block, Findings, estimates, spell
-from gamelib._analysis.intervals import Estimate, difference
-from gamelib._analysis.plots import draw_estimates
-from gamelib._analysis.verdicts import Verdict, fairness
+from gamelib._analysis.measuring import measures
+from gamelib._analysis.measuring.verdicts import Verdict, fairness
+from gamelib._analysis.running import arguments
+from gamelib._analysis.showing.findings import Block, Findings, estimates, spell
+from gamelib._analysis.showing.plots import draw_estimates
+from gamelib._analysis.stats.intervals import Estimate, difference
 from gamelib._bots.named import Bot
 from gamelib._core.game import Game
 from gamelib._core.state import State, as_state

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelib._analysis.intervals import Estimate, share, t_score
-from gamelib._analysis.measures import seat_gap, winners
+from gamelib._analysis.measuring.measures import seat_gap, winners
+from gamelib._analysis.stats.intervals import Estimate, share, t_score
 from gamelib._core.options import listing, suggestion
 
 _RESAMPLES = 100

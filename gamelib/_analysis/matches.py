@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamelib._analysis.arguments import seed_for
+from gamelib._analysis.running.arguments import seed_for
 from gamelib._analysis.watchdog import TooSlow, Watchdog
 from gamelib._bots.named import Bot
 from gamelib._bots.referee import BotError

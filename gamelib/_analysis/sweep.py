@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from gamelib._analysis import arguments
 from gamelib._analysis.budget import Costs
-from gamelib._analysis.findings import Block, Findings, estimates, spell
 from gamelib._analysis.goals import Goal, as_goal
-from gamelib._analysis.intervals import difference, shared
-from gamelib._analysis.plots import draw_estimates
+from gamelib._analysis.running import arguments
+from gamelib._analysis.showing.findings import Block, Findings, estimates, spell
+from gamelib._analysis.showing.plots import draw_estimates
+from gamelib._analysis.stats.intervals import difference, shared
 from gamelib._bots.named import Bot
 from gamelib._core.game import Game
 from gamelib._core.options import whole_number

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from gamelib._analysis import arguments
-from gamelib._analysis.arguments import Bots
-from gamelib._analysis.findings import Block, Findings, estimates, spell
-from gamelib._analysis.intervals import Estimate, mean
 from gamelib._analysis.matches import Played, Referee
-from gamelib._analysis.plots import draw_estimates
+from gamelib._analysis.running import arguments
+from gamelib._analysis.running.arguments import Bots
+from gamelib._analysis.showing.findings import Block, Findings, estimates, spell
+from gamelib._analysis.showing.plots import draw_estimates
+from gamelib._analysis.stats.intervals import Estimate, mean
 from gamelib._analysis.watchdog import Watchdog
 from gamelib._core.game import Game
 from gamelib._core.options import listing, whole_number

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from gamelib._analysis.intervals import wilson
+from gamelib._analysis.stats.intervals import wilson
 
 
 def win_rates(results: pd.DataFrame) -> pd.DataFrame:

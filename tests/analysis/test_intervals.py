@@ -9,11 +9,12 @@ import pytest
 from scipy import stats
 
 from gamelib import simulate
-from gamelib._analysis import intervals, measures
 from gamelib._analysis.goals import as_goal
-from gamelib._analysis.intervals import Estimate, difference, mean, share, widest_gap
-from gamelib._analysis.skill import average
-from gamelib._analysis.verdicts import judge
+from gamelib._analysis.measuring import measures
+from gamelib._analysis.measuring.skill import average
+from gamelib._analysis.measuring.verdicts import judge
+from gamelib._analysis.stats import intervals
+from gamelib._analysis.stats.intervals import Estimate, difference, mean, share, widest_gap
 from tests.variants import TIC_TAC_TOE
 
 RUNS = 400

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from gamelib import CHANCE, Terzetto, Tricole, Triplets, replay, report, simulate
 from gamelib._analysis import budget
-from gamelib._analysis.measures import measure_games
+from gamelib._analysis.measuring.measures import measure_games
 from tests.house_rules import Nim
 from tests.variants import TIC_TAC_TOE
 

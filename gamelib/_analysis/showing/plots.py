@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gamelib._analysis.intervals import Estimate
+from gamelib._analysis.stats.intervals import Estimate
 from gamelib._pictures.palette import on_paper
 
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from gamelib._analysis.arguments import seed_for
-from gamelib._analysis.intervals import Estimate, difference, mean, share
-from gamelib._analysis.measures import winners
+from gamelib._analysis.measuring.measures import winners
+from gamelib._analysis.running.arguments import seed_for
+from gamelib._analysis.stats.intervals import Estimate, difference, mean, share
 from gamelib._bots.mcts import MCTS
 from gamelib._bots.named import Bot, bot
 from gamelib._core.game import Game, sides_of

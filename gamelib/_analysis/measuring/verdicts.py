@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from gamelib._analysis.findings import percentage, spell
-from gamelib._analysis.intervals import Estimate, z_score
+from gamelib._analysis.showing.findings import percentage, spell
+from gamelib._analysis.stats.intervals import Estimate, z_score
 
 #: More games are enough if they would settle the question four times in five.
 _POWER_FACTOR = 1 + z_score(0.6) / z_score(0.95)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gamelib._analysis.findings import estimates, spell
-from gamelib._analysis.intervals import Estimate, mean, share, widest_gap
+from gamelib._analysis.showing.findings import estimates, spell
+from gamelib._analysis.stats.intervals import Estimate, mean, share, widest_gap
 from gamelib._core.options import listing, suggestion
 from gamelib._simulation.move_table import move_table
 

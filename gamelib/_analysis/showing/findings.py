@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 import pandas as pd
 
-from gamelib._analysis.intervals import Estimate
+from gamelib._analysis.stats.intervals import Estimate
 
 Block: TypeAlias = (
     tuple[Literal["title", "text", "code", "note"], str]

@@ -1,0 +1,1 @@
+"""From a table of games to measures and verdicts."""

@@ -1,0 +1,1 @@
+"""Findings as text, tables, figures and pages."""

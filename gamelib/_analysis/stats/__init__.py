@@ -1,0 +1,1 @@
+"""Intervals, which know nothing of games."""
