@@ -98,7 +98,7 @@ def test_copying_the_notebooks_adds_what_is_missing_and_keeps_edits(tmp_path):
 
 def test_copying_the_notebooks_onto_a_file_says_why_it_cannot(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(SystemExit, match="Could not copy"):
+    with pytest.raises(SystemExit, match="Could not finish `notebooks`.*file"):
         command_line._main(["notebooks", str(tmp_path / "file")])
 
 
