@@ -36,8 +36,13 @@ def on_black(
 
 
 def encode(flat: Image.Image) -> bytes:
-    """An RGB image as a small file: flat drawings lose nothing visible to a palette."""
     file = io.BytesIO()
+    with_palette(flat).save(file, "PNG", compress_level=9)
+    return file.getvalue()
+
+
+def with_palette(flat: Image.Image) -> Image.Image:
+    """An RGB image made small: flat drawings lose nothing visible to a palette."""
     # Quantising alone would shift and merge the commonest colours, so they are put in by hand.
     counts = sorted(flat.getcolors(flat.width * flat.height) or [])
     main = numpy.array([[colour for _, colour in counts[-_MAIN_COLOURS:]]], numpy.uint8)
@@ -50,8 +55,7 @@ def encode(flat: Image.Image) -> bytes:
     )
     palette[numpy.asarray(matches)] = main  # Pillow's matching is coarse, and may pick a blend
     small.putpalette(palette.ravel().tolist())
-    small.save(file, "PNG", compress_level=9)
-    return file.getvalue()
+    return small
 
 
 @functools.lru_cache(maxsize=64)

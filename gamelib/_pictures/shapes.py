@@ -5,6 +5,7 @@ A paint is `"#rrggbb"`, `"#rrggbbaa"`, the name of an ink in `palette.INKS`, or 
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
@@ -74,6 +75,7 @@ Shape: TypeAlias = Circle | Box | Polygon | Line | Text | Group
 BASELINE = 0.36  # how far below the middle of a capital its foot lies, in ems
 
 
+@functools.lru_cache(maxsize=4096)
 def regular(x: float, y: float, radius: float, sides: int, turn: float = 0) -> Sequence[Point]:
     """The corners of a regular polygon; the first points right, unless turned (in degrees)."""
     angles = (math.radians(turn + 360 * i / sides) for i in range(sides))

@@ -3,11 +3,13 @@
 import os
 import textwrap
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-from gamelib._core.state import State
+from gamelib._core.state import State, state_before
 from gamelib._pictures.picture import Bundle, Picture
 from gamelib._pictures.shapes import Shape, Text, text_width
 from gamelib._pictures.view import view_of
+from gamelib._system.files import write_atomically
 
 _PAGE_WIDTH = 880  # what a notebook shows without scrolling sideways
 _GAP = 16
@@ -26,7 +28,18 @@ def mimebundle(state: State) -> Bundle:
 
 
 def export(state: State, path: str | os.PathLike[str]) -> None:
-    still(state).export(path)
+    """A picture of the position, or an animation of the game up to it."""
+    suffix = Path(path).suffix
+    if suffix.lower() not in (".svg", ".png", ".gif"):
+        raise ValueError(f"a picture's file name must end in .svg, .png or .gif, not {suffix!r}")
+    if suffix.lower() != ".gif":
+        return still(state).export(path)
+    from gamelib._pictures.gif import animate
+
+    line = [state]
+    while (earlier := state_before(line[-1])) is not None:
+        line.append(earlier)
+    write_atomically(path, animate([still(step) for step in reversed(line)]))
 
 
 def gallery(

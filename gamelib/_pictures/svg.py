@@ -46,10 +46,10 @@ def _markup(shapes: Iterable[Shape], paint: Callable[[str], str]) -> str:
 
 
 def _is_fixed(shape: Shape) -> bool:
-    return isinstance(shape, Group) and isinstance(shape.shapes, tuple)
+    return not isinstance(shape[0], list)  # a group's shapes, or a line's points
 
 
-@functools.lru_cache(maxsize=2048)
+@functools.lru_cache(maxsize=4096, typed=True)
 def _remembered(shape: Shape, paint: Callable[[str], str]) -> str:
     """Most of a board is the same from one repaint to the next."""
     return _element(shape, paint)
@@ -81,9 +81,11 @@ def _element(shape: Shape, paint: Callable[[str], str]) -> str:
             inner = _markup(shapes, paint)
             if motion:
                 inner = f'<g class="gl-{motion}">{inner}</g>'
+            moved = f"translate({x:.5g} {y:.5g})" * bool(x or y)
+            moved += f"scale({scale:.4g})" * (scale != 1)
+            faded = f' opacity="{opacity:g}"' * (opacity != 1)
             return (
-                f'<g transform="translate({x:.5g} {y:.5g}) scale({scale:.4g})" '
-                f'opacity="{opacity:g}">{inner}</g>'
+                f'<g transform="{moved}"{faded}>{inner}</g>' if moved else f"<g{faded}>{inner}</g>"
             )
 
 

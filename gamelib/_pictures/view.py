@@ -70,10 +70,16 @@ class Refusal(Exception):
 
 
 class View:
-    """One state, as seen by the player holding `hand`: their chosen colour, say."""
+    """One state, as seen by the player holding `hand`: their chosen colour, say.
 
-    variants: ClassVar[Mapping[str, Mapping[str, object]]] = {}  # name -> options
-    labels: ClassVar[Mapping[str, str]] = {}  # option -> its name in the set-up form
+    The hand is the mover's, unless `waiting` is the seat of someone who is choosing ahead of their
+    turn. `first` says which of the people, counted from 0, has the first seat in this game.
+    """
+
+    #: Name -> the options that it sets, leaving all others alone. One with none resets them all.
+    variants: ClassVar[Mapping[str, Mapping[str, object]]] = {}
+    #: A player's words for an option, or for one value of it, as in "placement=free".
+    labels: ClassVar[Mapping[str, str]] = {}
     keys: ClassVar[dict[str, str]] = {}  # key -> what it does, for the rules page
     credit = ""
     chance_verb = "Roll"
@@ -82,12 +88,23 @@ class View:
     keeps_chronicle = False
     one_cell_moves = True  # if not, a finger previews with one tap and plays with a second
 
-    def __init__(self, state: State, names: Sequence[str] = (), hand: Any = None) -> None:
+    def __init__(
+        self,
+        state: State,
+        names: Sequence[str] = (),
+        hand: Any = None,
+        waiting: int | None = None,
+        first: int = 0,
+    ) -> None:
         self.state = state
         self.game: Any = state.game
         self.names = list(names) or [f"Player {seat + 1}" for seat in range(self.game.seats)]
-        self.hand = hand
+        self.hand, self.waiting, self.first = hand, waiting, first
         self._outcomes: dict[str, State | IllegalMove] = {}
+
+    def person(self, seat: int) -> int:
+        """Who is in a seat. A person's sign, shape and team go with them, whoever starts."""
+        return int((seat + self.first) % self.game.seats)
 
     # How it looks
 
@@ -102,8 +119,9 @@ class View:
 
     def emblem(self, seat: int) -> Picture:
         """A small sign that stands beside a seat's name."""
-        disc = Circle(12, 12, 11, f"side{seat % sides_of(self.game) % 4}")
-        return Picture([disc, Text(12, 12, str(seat + 1), 13, "paper", bold=True)], 24, 24)
+        person = self.person(seat)
+        disc = Circle(12, 12, 11, f"side{person % sides_of(self.game) % 4}")
+        return Picture([disc, Text(12, 12, str(person + 1), 13, "paper", bold=True)], 24, 24)
 
     def case(self, seat: int) -> Picture | None:
         """What a seat has left or has won, for its card."""
@@ -157,6 +175,7 @@ class View:
         return []
 
     def tools(self) -> list[Tool]:
+        """The ways to change the hand. Someone `waiting` gets those that need no turn: colours."""
         return []
 
     def chance_area(self) -> Sequence[Point]:
@@ -206,6 +225,10 @@ class View:
     def label(self, option: str) -> str:
         return self.labels.get(option, option.replace("_", " ").capitalize())
 
+    def in_hand(self) -> str:
+        """What a click would place, where the mover could choose otherwise: "blue", say."""
+        return ""
+
     def prompt(self) -> str:
         """What the player to move may do."""
         return "Choose a move."
@@ -235,10 +258,16 @@ class View:
         return None
 
 
-def view_of(state: State, names: Sequence[str] = (), hand: Any = None) -> View:
+def view_of(
+    state: State,
+    names: Sequence[str] = (),
+    hand: Any = None,
+    waiting: int | None = None,
+    first: int = 0,
+) -> View:
     module = state.game._view
     kind: type[View] = importlib.import_module(module).VIEW if module else View
-    return kind(state, names, hand)
+    return kind(state, names, hand, waiting, first)
 
 
 def plural(count: float, noun: str) -> str:

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from gamelib import Terzetto, Tricole, Triplets, gallery, pattern_picture, tricole_picture
 from gamelib._games.triplets.drawing import new_runs
@@ -97,9 +97,19 @@ def test_a_state_shows_as_a_small_png_and_exports_as_svg(state, colours, tmp_pat
 
 
 def test_an_unknown_kind_of_file_is_refused(tmp_path):
+    with pytest.raises(ValueError, match=r"\.svg, \.png or \.gif"):
+        Tricole().start().export(tmp_path / "state.jpg")
     with pytest.raises(ValueError, match=r"\.svg or \.png"):
-        Tricole().start().export(tmp_path / "state.gif")
+        tricole_picture("BBG").export(tmp_path / "still.gif")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("moves", [0, 3])
+def test_a_gif_shows_every_position_in_order(moves, tmp_path):
+    Tricole().start().play(*["B@a1", "R@c3", "Y@e1"][:moves]).export(tmp_path / "game.GIF")
+    with Image.open(tmp_path / "game.GIF") as film:
+        shown = [fills(frame) for frame in ImageSequence.Iterator(film)]
+    assert shown == [set("BRY"[:played]) for played in range(moves + 1)]
 
 
 def test_captions_stay_text(tmp_path):

@@ -6,7 +6,7 @@ from gamelib._pictures.view import plural
 
 CREDIT = "Terzetto is published by Gamewright and was designed by Theora Design."
 VARIANTS: dict[str, dict[str, object]] = {
-    "Standard": {},
+    "Standard": {"variant": "standard"},
     "Trio": {"variant": "trio"},
     "Solo": {"variant": "solo"},
 }

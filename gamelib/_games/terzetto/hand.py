@@ -8,7 +8,10 @@ Pose = tuple[Offset, ...]  # each marble's column and row, in the order of the h
 
 
 class Hand(NamedTuple):
-    ply: int  # a hand lasts for one turn
+    """The colours hold good while the well is the same, and the pose while the shake is too."""
+
+    well: tuple[int, ...]  # how many marbles of each colour were left
+    shake: tuple[str, ...] | None
     pose: Pose
     colours: str
     slot: int = 0  # in Trio, the marble that takes the next colour chosen

@@ -41,7 +41,7 @@ class TerzettoView(View):
 
     @property
     def _seat(self) -> int:
-        return self.actor() or 0
+        return (self.actor() or 0) if self.waiting is None else self.waiting
 
     @property
     def _trio(self) -> bool:
@@ -54,22 +54,39 @@ class TerzettoView(View):
         return [colour for colour, left in supply.items() if left >= (1 if self._trio else 3)]
 
     @cached_property
-    def _held(self) -> Hand | None:
-        """The hand for this turn, or None if there is nothing to place."""
-        state, ply = self.state, len(self.state.history)
-        if state.over or state.player == CHANCE or len(self._colours) < (3 if self._trio else 1):
+    def _well(self) -> tuple[int, ...]:
+        return tuple(self.state.supply[self._seat].values())
+
+    @cached_property
+    def _picked(self) -> Hand | None:
+        """The marbles picked from the well, or None if there are too few for a set."""
+        if self.state.over or len(self._colours) < (3 if self._trio else 1):
             return None
-        if isinstance(self.hand, Hand) and self.hand.ply == ply:
+        if isinstance(self.hand, Hand) and self.hand.well == self._well:
             return self.hand
         # Colours with most marbles left come first, so that Trio's default never runs out early.
-        colours = sorted(self._colours, key=lambda colour: -state.supply[self._seat][colour])
-        pose = tuple(sorted(map(column_and_row, state.pattern or ())))
-        hand = Hand(ply, pose, "".join(colours[:3]) if self._trio else colours[0] * 3)
+        supply = self.state.supply[self._seat]
+        colours = sorted(self._colours, key=lambda colour: -supply[colour])
+        return Hand(self._well, None, (), "".join(colours[:3]) if self._trio else colours[0] * 3)
+
+    @cached_property
+    def _held(self) -> Hand | None:
+        """Those marbles in this turn's pattern, or None if there is nothing to place."""
+        hand, shake = self._picked, self.state.pattern
+        if hand is None or shake is None or self.waiting is not None or self._must_pass:
+            return None
+        if hand.shake == shake:
+            return hand
+        hand = hand._replace(shake=shake, pose=tuple(sorted(map(column_and_row, shake))))
         for turn in range(8 if self.game.mirror else 4):
             if self._fits(hand):
                 return hand
             hand = hand.turned().flipped() if turn == 3 else hand.turned()
-        return None if self.is_legal("pass") else hand
+        return hand
+
+    @cached_property
+    def _must_pass(self) -> bool:
+        return self.is_legal("pass") and not any("@" in move for move in self.state.moves())
 
     def _spell(self, hand: Hand, cell: str) -> str | None:
         places = hand.over(*column_and_row(cell))
@@ -88,6 +105,7 @@ class TerzettoView(View):
 
     def stage(self, live: bool = False) -> Picture:
         state, hand = self.state, self._held if live else None
+        picked = self._picked.colours if self._picked and (live or self.waiting is not None) else ""
         shapes: list[Shape] = []
         for seat, marbles in enumerate(state.boards):
             mine = seat == self.actor()
@@ -96,9 +114,7 @@ class TerzettoView(View):
             shapes += [
                 Text(left, 18, name, 17, "accent" if mine else "muted", "start", bold=True),
                 Group(board),
-                Group(
-                    drawing.well(seat, state.supply[seat], hand.colours if hand and mine else "")
-                ),
+                Group(drawing.well(seat, state.supply[seat], picked * (seat == self._seat))),
             ]
         shaken = bool(state.history) and state.history[-1].startswith("shake:")
         pattern = ((state_before(state) or state) if state.over else state).pattern or ()
@@ -138,8 +154,9 @@ class TerzettoView(View):
         centres = {cell: drawing.centre(self._seat, cell) for cell in marbles}
         if not isinstance(after, TerzettoState):
             return [Circle(*at, drawing.RADIUS + 1, "", "alarm", 3) for at in centres.values()]
-        board, shapes = after.boards[self._seat], list[Shape]()
-        for trio in drawing.trios(board) if self._trio else ():
+        scored = self._trio and after.scores != self.state.scores
+        board, shapes = after.boards[self._seat] if scored else {}, list[Shape]()
+        for trio in drawing.trios(board):
             if marbles.keys() & trio:
                 line = [drawing.centre(self._seat, cell) for cell in trio]
                 shapes.append(Group([Line(line, "glow", 50)], opacity=0.6))
@@ -165,19 +182,25 @@ class TerzettoView(View):
     def chance_area(self) -> Sequence[Point]:
         return square(*drawing.SHAKER, 114)
 
-    def tools(self) -> list[Tool]:
-        hand = self._held
-        if hand is None:
-            return []
-        tools = [Tool("Turn", hand.turned(), "t", drawing.TURN)]
-        if self.game.mirror:
-            tools.append(Tool("Flip", hand.flipped(), "f", drawing.FLIP))
+    def _colour_tools(self, hand: Hand) -> list[Tool]:
+        tools = []
         for place, colour in enumerate(self.state.supply[self._seat]):
             if colour in self._colours:
                 new = hand.recoloured(colour) if self._trio else hand._replace(colours=colour * 3)
                 area = square(*drawing.well_centre(self._seat, place), 60)
                 name, chosen = COLOURS[colour].name.capitalize(), colour in hand.colours
                 tools.append(Tool(name, new, colour.lower(), area=area, chosen=chosen))
+        return tools
+
+    def tools(self) -> list[Tool]:
+        hand = self._held
+        if hand is None:
+            early = self.waiting is not None and self._picked
+            return self._colour_tools(early) if early else []
+        tools = [Tool("Turn", hand.turned(), "t", drawing.TURN)]
+        if self.game.mirror:
+            tools.append(Tool("Flip", hand.flipped(), "f", drawing.FLIP))
+        tools += self._colour_tools(hand)
         if not self._trio:
             return [
                 *tools,
@@ -204,12 +227,16 @@ class TerzettoView(View):
     def hand_for(self, move: str) -> object:
         marbles = marbles_of(move)
         pose = tuple(map(column_and_row, marbles))
-        return Hand(len(self.state.history), pose, "".join(marbles.values())) if pose else None
+        colours = "".join(marbles.values())
+        return Hand(self._well, self.state.pattern, pose, colours) if pose else self.hand
 
     def likeness(self, move: str) -> object:
         return frozenset(marbles_of(move)) or move
 
     # How to explain it
+
+    def in_hand(self) -> str:
+        return "the pattern this way round" + ", in its best colours" * self._trio
 
     def prompt(self) -> str:
         if len(self._colours) < (3 if self._trio else 1):

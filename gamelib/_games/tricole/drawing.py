@@ -64,9 +64,9 @@ def hexagon(state: TricoleState, cell: str) -> list[Shape]:
 
 def board(state: TricoleState, scored: Sequence[Sequence[str]]) -> Picture:
     fresh = changed(state_before(state) or state, state)
-    ground = [Polygon(regular(*centre(cell), RADIUS, 6), "board", "board", 16) for cell in CELLS]
+    ground = (Polygon(regular(*centre(cell), RADIUS, 6), "board", "board", 16) for cell in CELLS)
     shapes: list[Shape] = [
-        Group(ground),
+        Group(tuple(ground)),
         Group(
             [*(ring(c, "glow") for line in scored for c in line), *(ring(c, "ink") for c in fresh)]
         ),

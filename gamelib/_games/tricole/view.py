@@ -42,7 +42,7 @@ class TricoleView(View):
         "Shared sheet": {"scoresheet": "shared"},
         "No passing": {"passing": False},
     }
-    labels: ClassVar = {"passing": "Passing allowed"}
+    labels: ClassVar = {"scoresheet=own": "One each"}
     keys: ClassVar = {"B, R, Y": "choose a marker", "X": "pass"}
     credit = "Tricole was designed by Yehuda Berlinger in 2003."
     keeps_chronicle = True
@@ -133,16 +133,16 @@ class TricoleView(View):
             *drawing.links(scoring_lines(self.state, after)),
         ]
 
+    def in_hand(self) -> str:
+        return COLOURS[self._colour].name if len(self._colours) > 1 else ""
+
     def prompt(self) -> str:
         if not self._colours:
             return super().prompt()
         passing = self.is_legal("pass")
         choices = [f"Add {COLOURS[self._colour].name} to a marked hex"]
         choices += ["choose another colour"] * (len(self._colours) > 1) + ["pass"] * passing
-        text = listing(choices) + "."
-        if passing and self.state.history[-1:] == ("pass",):
-            text += " A second pass ends the game."
-        return text
+        return listing(choices) + "."
 
     def describe(self, move: str) -> str:
         if "@" not in move:

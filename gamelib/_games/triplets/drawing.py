@@ -19,7 +19,7 @@ Run = tuple[str, Sequence[str]]
 
 
 class Drawing:
-    def __init__(self, state: TripletsState) -> None:
+    def __init__(self, state: TripletsState, first: int = 0) -> None:
         self.state = state
         game = state._game
         self.columns, self.rows = game.columns, game._height
@@ -27,6 +27,7 @@ class Drawing:
         self.covered = max(0, _BOX_ROWS - self.rows) if boxed else 0
         self.top = _TOP + self.covered * PITCH / 2  # covered rows need only be hinted at
         self.owners = {colour: seat for seat, held in enumerate(state.supply) for colour in held}
+        self.forms = {colour: (seat + first) % game.seats for colour, seat in self.owners.items()}
 
     def centre(self, cell: str) -> Point:
         column, row = column_and_row(cell)
@@ -36,7 +37,7 @@ class Drawing:
         return [cell_name(c, r) for r in reversed(range(self.rows)) for c in range(self.columns)]
 
     def piece(self, x: float, y: float, radius: float, colour: str) -> list[Shape]:
-        return piece(x, y, radius, colour, self.owners.get(colour, 0))
+        return piece(x, y, radius, colour, self.forms.get(colour, 0))
 
     def board(self) -> Picture:
         state, before = self.state, state_before(self.state)
@@ -72,7 +73,7 @@ class Drawing:
         return Group([Line(ends, paint.rim, 14), Line(ends, paint.fill, 10.5)])
 
     def _highlight(self, cell: str) -> Shape:
-        form = self.owners.get(self.state.board[cell], 0)
+        form = self.forms.get(self.state.board[cell], 0)
         return outline(*self.centre(cell), RADIUS + 5.5, form, "glow")
 
     def _cover(self) -> list[Shape]:

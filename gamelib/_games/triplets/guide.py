@@ -6,20 +6,23 @@ from gamelib._pictures.view import Advice, plural
 
 CREDIT = "Triplets is published as 8 by Skillmill (Max Hareiter and Ute Leonhartsberger)."
 
-_CLASSIC = {"colours": 1, "quick": True, "starting_rule": False}
+_TWO = {"players": 2, "teams": False}
+_CLASSIC = {**_TWO, "colours": 1, "quick": True, "starting_rule": False}
 VARIANTS: dict[str, dict[str, object]] = {
-    "Two players": {},
+    "Standard": {},
+    "Three players": {"players": 3, "teams": False},
+    "Four players": {"players": 4, "teams": False},
+    "Teams": {"players": 4, "teams": True},
     "Gravity": {"placement": "gravity"},
     "Quick": {"quick": True},
-    "Three players": {"players": 3},
-    "Four players": {"players": 4},
-    "Teams": {"players": 4, "teams": True},
     "Connect Four": {**_CLASSIC, "columns": 7, "rows": 6, "line": 4, "placement": "gravity"},
-    "Tic-tac-toe": {**_CLASSIC, "columns": 3, "rows": 3, "placement": "free"},
+    "Tic-tac-toe": {**_CLASSIC, "columns": 3, "rows": 3, "line": 3, "placement": "free"},
 }
 LABELS = {
     "teams": "Two teams",
     "quick": "First triplet wins",
+    "placement=rows": "By rows",
+    "placement=free": "Any free cell",
     "colours": "Colours each",
     "pieces": "Pieces a colour",
     "line": "Length of a line",

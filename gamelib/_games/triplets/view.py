@@ -27,7 +27,7 @@ class TripletsView(View):
 
     @cached_property
     def _drawing(self) -> Drawing:
-        return Drawing(self.state)
+        return Drawing(self.state, self.first)
 
     @cached_property
     def _moves(self) -> set[str]:
@@ -36,8 +36,17 @@ class TripletsView(View):
     @cached_property
     def _colours(self) -> list[str]:
         """Those that can be played now, in the order of the player's case."""
+        if self.waiting is not None:
+            return self._next_colours(self.waiting)
         playable = {move[0] for move in self._moves if "@" in move}
         return [colour for colour in self._drawing.owners if colour in playable]
+
+    def _next_colours(self, seat: int) -> list[str]:
+        """Those that a seat can expect to choose from on its turn."""
+        supply = self.state.supply[seat]
+        if unused := [colour for colour, left in supply.items() if left == self.game.pieces]:
+            return unused if self.game.starting_rule else [c for c in supply if supply[c]]
+        return list(self.state._order(seat)[:1]) or [c for c in supply if supply[c]]
 
     @cached_property
     def _colour(self) -> str:
@@ -46,7 +55,7 @@ class TripletsView(View):
     @cached_property
     def _due(self) -> str:
         """The colour that the starting rule insists on now, if it does."""
-        seat = self.actor()
+        seat = self.actor() if self.waiting is None else None
         bound = seat is not None and self.state._order(seat) and len(self._colours) == 1
         return self._colour if bound else ""
 
@@ -102,6 +111,9 @@ class TripletsView(View):
         drops = (f"{self._colour}@{cell_name(column, row)}" for row in range(self.game.rows))
         return next(filter(self._moves.__contains__, drops), move)
 
+    def is_legal(self, move: str) -> bool:
+        return move in self._moves  # far quicker than working out why most cells are refused
+
     def cell_of(self, move: str) -> str | None:
         return move.partition("@")[2] or None
 
@@ -117,8 +129,11 @@ class TripletsView(View):
             Group(drawing.glow(runs), opacity=0.6),
             # The glow lies over the board, so the pieces within it are drawn again.
             *(Group(drawing.piece(*drawing.centre(c), RADIUS, k)) for k, run in runs for c in run),
-            hovering(*drawing.centre(move[2:]), RADIUS, move[0], drawing.owners.get(move[0], 0)),
+            hovering(*drawing.centre(move[2:]), RADIUS, move[0], drawing.forms.get(move[0], 0)),
         ]
+
+    def in_hand(self) -> str:
+        return COLOURS[self._colour].name if len(self._colours) > 1 else ""
 
     def prompt(self) -> str:
         seat, names = self.actor(), [COLOURS[colour].name for colour in self._colours]
@@ -131,7 +146,8 @@ class TripletsView(View):
         untouched = min(self.state.supply[seat].values()) == self.game.pieces
         if self.game.starting_rule and (untouched or self.state._order(seat)):
             return f"Each colour opens once: place {listing(names)} on a marked cell."
-        return f"Choose a colour and a marked cell. Your pieces are the {FORMS[seat]} ones."
+        form = FORMS[self.person(seat)]
+        return f"Choose a colour and a marked cell. Your pieces are the {form} ones."
 
     def describe(self, move: str) -> str:
         if "@" not in move:
