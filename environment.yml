@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python=3.13
   - anywidget
+  - charset-normalizer
   - cloudpickle
   - ipykernel>=7.4
   - ipywidgets

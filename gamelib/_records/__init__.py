@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from gamelib._core.game import Game
 from gamelib._core.state import State
-from gamelib._records import header, moves
-from gamelib._records.text import LIMIT, RecordError, read_lines
+from gamelib._records import header, moves, titles
+from gamelib._records.fields import Header, as_field
+from gamelib._records.text import LIMIT, Line, RecordError, quote, read_lines
 from gamelib._system.files import write_atomically
 
 __all__ = ["LIMIT", "Record", "RecordError", "load", "read_record", "save", "write_record"]
+_MOST_TITLES = 1000
 
 
 class Record(NamedTuple):
@@ -30,11 +32,32 @@ def read_record(data: bytes | str, game: Game | None = None) -> Record:
     lines = read_lines(data)
     if not lines:
         raise RecordError("the record is empty")
-    titles, fields, move_lines = header.split(lines)
-    game = header.read_game(fields, game)
-    header.refuse_misplaced(titles, move_lines, game)
+    fields, game = header.read_header([*filter(None, map(as_field, lines))], game)
+    moves.refuse_hidden_moves(lines, game)
+    move_lines = _below_header([line for line in lines if line.text[0] != "#"], fields, game)
     names, players = (header.read_seats(fields, key, game) for key in ("names", "seats"))
     return Record(moves.play_lines(game.start(), move_lines), names, players)
+
+
+def _below_header(lines: list[Line], fields: Header, game: Game) -> list[Line]:
+    """A record is titles, then its header, then its moves."""
+    numbers = [field.line.number for field in fields.values()] or [0]
+    for count, line in enumerate(lines):
+        if line.number < numbers[0]:
+            if count == _MOST_TITLES:
+                raise line.error(f"the header must begin within {_MOST_TITLES} lines of titles")
+            titles.check_title(line, game, fields)
+        elif line.number < numbers[-1] and line.number not in numbers:
+            raise line.error(
+                f"{quote(line.text)} is inside the header, which goes on to line {numbers[-1]}. "
+                "Write every option as 'option: value', above the moves"
+            )
+    below = [line for line in lines if line.number > numbers[-1]]
+    if below and titles.is_headings(below[0], game):
+        return below[1:]
+    if below and not moves.holds_a_move(below[0].text, game):
+        titles.check_title(below[0], game, fields)  # better advice than "cannot play"
+    return below
 
 
 def save(state: State, path: str | os.PathLike[str]) -> None:

@@ -3,39 +3,25 @@
 import difflib
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from gamelib._core.game import BUILT_IN, Game, choices_of, defaults_of, is_built_in, words_of
-from gamelib._records.moves import find_parts, only_moves
+from gamelib._records.fields import OWN_KEYS, Field, Header, header_of, key_of
 from gamelib._records.text import Line, RecordError, quote
-from gamelib._records.values import read_list, read_text, read_value, write_list, write_value
+from gamelib._records.values import read_list, read_value, write_list, write_value
 
-FORMAT = 2  # which adds `seats`, a word that no game can have as an option
-_OWN_KEYS = ("format", "game", "house_rule", "names", "seats")
-_HEADER_LINE = re.compile(
-    r"(?!shake\b|(?:move|turn|round)\d)([^\W\d][\w-]*) ?[:\uff1a] ?([^ #].*)", re.IGNORECASE
-)
-
-
-class Field(NamedTuple):
-    line: Line
-    value: str  # with any comment still on it, since a quoted name may hold a #
-
-    @property
-    def text(self) -> str:
-        return read_text(self.value)
-
-
-Header = dict[str, Field]
+FORMAT = 2  # which adds `seats`
 
 
 def write_header(game: Game, names: Sequence[str], players: Sequence[str]) -> list[str]:
     family = _family(type(game))
+    if "seats" in _option_keys(type(game)):  # such as `Seats`: the option comes first
+        players = ()
     fields = {"format": str(FORMAT if players else 1), "game": family.__name__}
     if not is_built_in(game) and family.__name__ in BUILT_IN:
         fields["house_rule"] = type(game).__name__
     for option in defaults_of(type(game)):
-        if _key(option) in (*_OWN_KEYS, "shake"):
+        if key_of(option) in {*OWN_KEYS, "shake"} - {"seats"}:
             raise RecordError(f"a record cannot hold an option called {option}: rename it")
         # A house rule's defaults change as its cell is edited, so its options are all written.
         if option in game.options or not is_built_in(game):
@@ -48,47 +34,28 @@ def write_header(game: Game, names: Sequence[str], players: Sequence[str]) -> li
     return [f"{key}: {value}" for key, value in fields.items()]
 
 
-def split(lines: list[Line]) -> tuple[list[Line], Header, list[Line]]:
-    """Sort a record's lines into titles, header and moves."""
-    titles: list[Line] = []
-    header: Header = {}
-    moves: list[Line] = []
-    for line in lines:
-        if re.match(r"#\d+:? ", line.text) and only_moves(line._replace(text=line.text[1:])):
-            raise line.error("# starts a comment: number a move as '1.', or put a space after #")
-        if line.text.startswith("#"):
-            continue
-        found = _HEADER_LINE.fullmatch(line.text)
-        if not found:
-            (moves if header else titles).append(line)
-            continue
-        key = _key(found[1])
-        if key == "format":  # before anything else, which a newer format may have changed
-            _check_format(Field(line, found[2]))
-        if moves:
-            raise moves[0].error(
-                f"{quote(moves[0].text)} is inside the header, which goes on at line "
-                f"{line.number}. Write every option as 'one_word: value', above the moves"
-            )
-        if key in header:
-            raise line.error(f"{key} was already given on line {header[key].line.number}")
-        header[key] = Field(line, found[2])
-    return (titles, header, moves) if header else ([], header, titles)
-
-
-def read_game(header: Header, given: Game | None) -> Game:
-    """The game that the header describes, which must be `given` if there is one."""
-    rules, options = _read_rules(header, given)
-    known = {_key(option): option for option in defaults_of(rules)}
+def read_header(fields: list[Field], given: Game | None) -> tuple[Header, Game]:
+    """The fields that make the header, and its game, which must be `given` if there is one."""
+    for field in header_of(fields, ["format"]).values():
+        _check_format(field)  # before anything else, which a newer format may have changed
+    rules, options = _read_rules(header_of(fields, ["game", "house_rule"]), given)
+    known = _option_keys(rules)
+    keys, moves = {*OWN_KEYS, *known}, set(map(key_of, words_of(rules)))
+    for field in fields:
+        if field.plain and field.key not in keys:
+            raise field.line.error(_unknown_option(field.key, rules))
+    header = header_of((field for field in fields if field.plain or field.key not in moves), keys)
     for key, field in header.items():
-        if key in _OWN_KEYS:
-            continue
-        if key not in known:
-            raise field.line.error(_unknown_option(key, rules))
-        option = known[key]
-        if option in options and options[option] != field.text.lower():
-            raise field.line.error(f"the game line has already set {option} to {options[option]}")
-        options[option] = read_value(field.value, option, rules, given)
+        if option := known.get(key):
+            if option in options and options[option] != field.text.lower():
+                raise field.line.error(f"the game line has set {option} to {options[option]}")
+            options[option] = read_value(field.value, option, rules, given)
+    return header, _make_game(rules, options, header, given)
+
+
+def _make_game(
+    rules: type[Game], options: dict[str, Any], header: Header, given: Game | None
+) -> Game:
     try:
         game = rules(**options) if "game" in header or given is None else given.replace(**options)
     except (TypeError, ValueError) as error:
@@ -100,7 +67,7 @@ def read_game(header: Header, given: Game | None) -> Game:
 
 
 def read_seats(header: Header, key: str, game: Game) -> tuple[str, ...]:
-    if key not in header:
+    if key not in header or key in _option_keys(type(game)):
         return ()
     field = header[key]
     names = read_list(field.value, game.seats)
@@ -112,26 +79,8 @@ def read_seats(header: Header, key: str, game: Game) -> tuple[str, ...]:
     return names
 
 
-def refuse_misplaced(titles: list[Line], moves: list[Line], game: Game) -> None:
-    """Catch moves that would be skipped as a title, and options not written as header lines."""
-    for line in filter(only_moves, titles):
-        raise line.error("the moves belong below the header")
-    keys = [_key(option) for option in (*defaults_of(type(game)), "house_rule")]
-    values = {"yes", "no", "true", "false"}
-    values.update(str(value) for allowed in choices_of(type(game)).values() for value in allowed)
-    for line in titles + [line for line in moves[:1] if not _is_named_move(line, game)]:
-        found = re.fullmatch(r"([\w -]{1,30}?) ?([:= ]) ?(\w*)", line.text.split("#")[0].strip())
-        if found and (found[2] != " " or found[3].lower() in values or found[3].isdigit()):
-            for key in difflib.get_close_matches(_key(found[1]), keys, n=1, cutoff=0.85):
-                raise line.error(f"write this option as '{key}: value', or put # before a note")
-
-
-def _is_named_move(line: Line, game: Game) -> bool:
-    return all(part.understood for part in find_parts([line], words_of(game)))
-
-
-def _key(word: str) -> str:
-    return re.sub("[ -]", "_", word.lower()).replace("color", "colour")
+def _option_keys(rules: type[Game]) -> dict[str, str]:
+    return {key_of(option): option for option in defaults_of(rules)}
 
 
 def _family(rules: type[Game]) -> type[Game]:
@@ -162,7 +111,7 @@ def _read_rules(header: Header, given: Game | None) -> tuple[type[Game], dict[st
         if given is None:
             raise RecordError(f"a record needs a line such as 'game: {next(iter(BUILT_IN))}'")
         return type(given), {}
-    name, _, variant = field.text.lower().partition(" ")
+    name, _, variant = field.text.lower().replace(",", "").partition(" ")
     known = {name.lower(): rules for name, rules in BUILT_IN.items()}
     if given is not None:
         own = type(given)
@@ -173,7 +122,7 @@ def _read_rules(header: Header, given: Game | None) -> tuple[type[Game], dict[st
             )
         known = {name: own}
     if name in known:
-        options = [o for o, allowed in known[name]._choices.items() if variant in allowed]
+        options = [o for o, allowed in choices_of(known[name]).items() if variant in allowed]
         if len(options) == bool(variant):
             return known[name], dict.fromkeys(options, variant)
     raise field.line.error(
@@ -191,13 +140,13 @@ def _needs_its_game(name: str) -> str:
 
 def _unknown_option(key: str, rules: type[Game]) -> str:
     valid = [*defaults_of(rules), "names"]
-    close = difflib.get_close_matches(key[:40], [*valid, *_OWN_KEYS], n=1)
+    close = difflib.get_close_matches(key[:40], [*valid, *OWN_KEYS], n=1)
     advice = f"Did you mean {close[0]}?" if close else "Start a note of your own with #."
     return f"{rules.__name__} has no option {quote(key)}. {advice} It has {', '.join(valid)}"
 
 
 def _blame(header: Header, message: str) -> Line:
     """The line of the first option that a message mentions, or else the game's."""
-    words = map(_key, re.findall(r"\w+", message))
-    keys = [word for word in words if word in header and word not in _OWN_KEYS]
+    words = map(key_of, re.findall(r"\w+", message))
+    keys = [word for word in words if word in header and word not in OWN_KEYS]
     return header[keys[0]].line if keys else header.get("game", next(iter(header.values()))).line

@@ -1,16 +1,15 @@
 """From a file's bytes to tidy, numbered lines, however the file was typed and saved."""
 
-import codecs
+import csv
 import re
 from typing import NamedTuple
 
 LIMIT = 1_000_000  # bytes
-_BYTE_ORDER_MARKS = (  # UTF-32's begins with UTF-16's, so it comes first
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\x1a]")  # zero-width spaces, and DOS's end of file
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1b]")
+_NOT_TEXT = "this is not plain text: save the record as a .txt or .csv file"
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
 
 
 class RecordError(ValueError):
@@ -19,7 +18,8 @@ class RecordError(ValueError):
 
 class Line(NamedTuple):
     number: int
-    text: str
+    text: str  # without the padding and the opening quotes that a spreadsheet adds
+    cells: tuple[str, ...] = ()  # the same line as a spreadsheet's row
 
     def error(self, cause: str) -> RecordError:
         return RecordError(f"line {self.number}: {cause[:400]}")  # it may quote a very long line
@@ -34,22 +34,36 @@ def read_lines(data: bytes | str) -> list[Line]:
     """The lines that are not blank, with every kind of space made a single plain one."""
     if len(data) > LIMIT:
         raise RecordError("a record is at most 1 MB, and this is larger")
+    if data[:4] == b"PK\x03\x04":  # a workbook or a word processor's file
+        raise RecordError(_NOT_TEXT)
     text = data if isinstance(data, str) else _decode(bytes(data))
-    if _CONTROL.search(text):
-        raise RecordError("this is not plain text: save the record as a .txt file")
-    lines = _INVISIBLE.sub(" ", text).splitlines()
-    return [Line(n, " ".join(line.split())) for n, line in enumerate(lines, 1) if line.strip()]
+    if text is None or _CONTROL.search(text):
+        raise RecordError(_NOT_TEXT)
+    rows = _INVISIBLE.sub(" ", text).splitlines()
+    if rows and re.fullmatch(r'\s*"?sep=.\W*', rows[0]):  # a hint to Excel
+        rows[0] = ""
+    separators = ",;\t|" if all("|" in row for row in rows if row.strip()) else ",;\t"
+    lines = (_read_row(number, row, separators) for number, row in enumerate(rows, 1))
+    return [line for line in lines if line.text]
 
 
-def _decode(data: bytes) -> str:
-    for marks, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(marks):
-            return data.decode(encoding, "replace")
-    if data.count(0) > len(data) // 4:  # UTF-16 with no mark: a zero beside each plain letter
-        little = data[1::2].count(0) > data[::2].count(0)
-        return data.decode("utf-16-le" if little else "utf-16-be", "replace")
-    data = data.removeprefix(codecs.BOM_UTF8)
+def _decode(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    return None if best is None else str(best)
+
+
+def _read_row(number: int, row: str, separators: str) -> Line:
+    found = re.search(f"[{separators}]", _QUOTED_CELL.sub("", row))
     try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+        cells = next(csv.reader([row], delimiter=found[0] if found else ",", skipinitialspace=True))
+    except csv.Error:  # a cell of over 100,000 characters
+        cells = []
+    cells = [" ".join(cell.split()) for cell in cells]
+    text = " ".join(row.split()).strip(separators + " ")
+    if text.startswith('"'):
+        first, *rest = [cell for cell in cells if cell] or [""]
+        quoted = ('"' + cell.replace('"', '""') + '"' for cell in rest)
+        text = ",".join([first, *quoted])
+    return Line(number, text, tuple(cells))

@@ -66,7 +66,8 @@ def read_value(value: str, option: str, rules: type[Game], given: Game | None) -
         return None
     if re.fullmatch(r"[+-]?\d{1,18}(\.0*)?", text):
         return int(text.partition(".")[0])
-    if re.fullmatch(r"[+-]?\d*\.\d+", text):
-        return float(text)
+    number = text.replace(", ", ".") if isinstance(default, float) else text  # a decimal comma
+    if re.fullmatch(r"[+-]?(\d++(\.\d+)?|\.\d+)(e[+-]?\d+)?", number, re.IGNORECASE):
+        return float(number)
     entries = read_list(value)
     return tuple(entry.upper() for entry in entries) if len(entries) > 1 else text

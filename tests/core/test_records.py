@@ -170,6 +170,27 @@ def test_who_plays_is_kept_apart_from_names_and_options():
     assert read_record(write_record(state, names)).players == ()
 
 
+def test_options_and_moves_may_have_names_like_a_records_own_words():
+    class Odd(Tricole):
+        Seats: int = 5
+        round1: str = ""
+        swap: bool = True
+        named_moves = ("swap",)
+
+    state = Odd().start().play("B@c1")
+    assert read_record(write_record(state, ("A", "B"), ("human", "hard")), Odd()).state == state
+    with pytest.raises(RecordError, match="line 2: cannot play 'swap'"):
+        read_record("B@c1\nswap, B@c2", Odd())
+
+
+@pytest.mark.parametrize("typed", ["2.5", "2.50", "2,5", "25E-1"])
+def test_a_fraction_as_people_write_it(typed):
+    game = NoCentre(bonus=2.5)
+    assert read_record(f"bonus: {typed}", game).state.game == game
+    with pytest.raises(RecordError, match=r"line 1: .*bonus=2\.5"):
+        read_record(f"bonus: {typed}", NoCentre())
+
+
 @pytest.mark.parametrize("step", ["fsync", "replace"])
 def test_a_failed_save_leaves_the_old_file_and_nothing_else(step, path, monkeypatch):
     def disk_full(*_):

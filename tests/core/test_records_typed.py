@@ -26,6 +26,12 @@ def test_any_encoding_and_line_ending(encoding, newline):
     assert read_record(CLEAN.replace("\n", newline).encode(encoding)) == (STATE, NAMES, ())
 
 
+@pytest.mark.parametrize("name", ["Zoë", "Ægir", "Müller", "François", "O’Neil", "Ñuño", "Šárka"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
+def test_one_accent_in_a_short_record_is_read_rightly(name, encoding):
+    assert read_record(f"game: Tricole\nnames: {name}, Bo".encode(encoding)).names == (name, "Bo")
+
+
 @pytest.mark.parametrize(
     "typed",
     [
@@ -81,6 +87,7 @@ def test_moves_may_be_numbered_and_separated_in_any_usual_way(moves):
     [
         "shake:a1,a2,b1,R@b2,b3,c2,shake:a1,a2,a3,B@a1,b1,c1",
         "shake: a1, a2, b1, R@b2, b3, c2, shake : a1, a2, a3; b@c1, b1, a1",
+        "shake:a1a2b1 R@b 2, b 3, c 2\n-----\nshake:a1,a2,a3 B@a1,b1,c1",
         "Shake: a1 a2 b1\nR@b2 b3 c2\nSHAKE:A1,A2,A3\nB@a1,B@b1,B@c1",
     ],
 )
@@ -105,6 +112,11 @@ def test_two_trio_moves_in_a_row_are_told_apart():
         ("game: Triplets\nrows: None\nplacement: 'Gravity'", Triplets(placement="gravity")),
         ("game: Triplets\ndraft: BRGY OWNP", Triplets(draft=("BRGY", "OWNP"))),
         ("game: Triplets\ndraft: brgy, ownp", Triplets(draft=("BRGY", "OWNP"))),
+        ("starting rule: no\ngame: Triplets", Triplets(starting_rule=False)),
+        ("draft = BRGY, OWNP\ngame: Triplets", Triplets(draft=("BRGY", "OWNP"))),
+        ("scoresheet,shared\ngame: Tricole", Tricole(scoresheet="shared")),
+        ("A quick game\ngame: Triplets\nquick: yes", Triplets(quick=True)),
+        ("Solo practice\ngame: Terzetto Solo", Terzetto(variant="solo")),
         ("game: terzetto solo", Terzetto(variant="solo")),
     ],
 )
@@ -149,14 +161,39 @@ def test_names_as_people_write_them(typed, names):
         ("game: Triplets\nrows: " + "9" * 5000, "line 2: rows must"),
         ("game: Tricole\nnames: Ann Lee Bo", "line 2: .*2 seats"),
         # Lines that would be skipped as titles, though they were meant as something else.
-        ("starting rule: no\ngame: Triplets", "line 1: .*'starting_rule: value'"),
         ("startng rule: no\ngame: Triplets", "line 1: .*'starting_rule: value'"),
-        ("scoresheet = shared\ngame: Tricole", "line 1: .*'scoresheet: value'"),
+        *(
+            (f"{title}\ngame: {game}", f"line 1: .*'{option}: value'")
+            for title, game, option in [
+                ("Number of players: 3", "Triplets", "players"),
+                ("A 3-player game", "Triplets", "players"),
+                ("We played with gravity", "Triplets", "placement"),
+                ("Two colors", "Triplets", "colours"),
+                ("Terzetto Solo", "Terzetto", "variant"),
+                ("With equal turns, as agreed", "Terzetto", "equal_turns"),
+                ("Passing is banned", "Tricole", "passing"),
+                ("No passes", "Tricole", "option"),
+                ("5x5", "Triplets", "option"),
+                ("Number of people: 3", "Triplets", "option"),
+            ]
+        ),
+        ("Equal turns: yes.\ngame: Terzetto", "line 1: equal_turns must be"),
+        ("1. B@c1 B@c2 (good)\ngame: Tricole\n2. B@c3", "line 1: .*below the header"),
+        ("1. pass\ngame: Tricole\n2. B@c3", "line 1: .*below the header"),
+        ("Ann got shake: a1 a2\ngame: Terzetto", "line 1: .*below the header"),
         ("scoresheet shared\ngame: Tricole", "line 1: .*'scoresheet: value'"),
         ("1. B@c1 B@c2\ngame: Tricole", "line 1: .*below the header"),
-        ("game: Triplets\nstarting rule: no\nB@a1", "line 2: .*'starting_rule: value'"),
+        ("game: Triplets\nstarting rule off\nB@a1", "line 2: .*'starting_rule: value'"),
         ("game: Tricole\n#1 B@c1 B@c2", "line 2: # starts a comment"),
         ("game: Tricole\nB@c1\npassing: no", "line 2: .*inside the header.*line 3"),
+        ("game: Tricole\n#1. B@c1 B@c2\n#2. B@c3", "line 2: # starts a comment"),
+        ("game: Tricole\n#1: B@c1 B@c2\n2. B@c3", "line 2: # starts a comment"),
+        ("game: Tricole\nB@c1 B@c2 #2) pass", "line 2: # starts a comment"),
+        # Marks that may stand for a pass.
+        *(
+            (f"game: Tricole\n{moves}", "line 2: .*write pass")
+            for moves in ("1. B@c1 -\n2. B@c2", "1. – B@c1", "- B@c1\nB@c2 B@c3", "B@c1 /\nB@c2")
+        ),
         # Moves.
         ("game: Tricole\n\nB@c1\nR@c2, B@c1, R@c3", "line 4: cannot play 'B@c1': c1 already has"),
         ("game: Tricole\nB@c1 Bc2", "line 2: cannot play 'Bc2'"),
