@@ -36,7 +36,9 @@ def execute(notebook, folder, quick=False):
 
 
 def is_passing_news(output):
-    """Progress bars and the note that says "compiling" mean nothing to a later reader."""
+    """Progress bars, notes such as "compiling" and widgets' spare pictures are not worth saving."""
+    if "gamelib" in output.get("metadata", {}):
+        return True
     lines = output.get("text", "").split("\n")
     return output.get("name") == "stderr" and all(
         "\r" in line or line.startswith("gamelib: ") or not line.strip() for line in lines

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import traitlets
 
 from gamelib._board.controller import Controller
+from gamelib._board.keepsake import Keepsake
 from gamelib._board.page import paint, sheets
 from gamelib._board.players import Player, seat_players
 from gamelib._core.game import Game
@@ -30,7 +30,7 @@ def _inks(selector: str, theme: int, scheme: str) -> str:
     return f"{selector} {{ {inks}color-scheme: {scheme}; }}\n"
 
 
-class Board(anywidget.AnyWidget):  # type: ignore[misc]
+class Board(Keepsake):
     """A playable board, made by `play`."""
 
     # anywidget loads a single module, so the scripts are joined and share their names.
@@ -66,13 +66,16 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
         if message.get("do") == "sheets":
             self._sheets = str(sheets(board))
         elif message.get("do") == "keepsake":
-            svg = base64.b64encode(encode(board.picture(), ".svg")).decode()
-            self.send({"keepsake": {"id": self.model_id, "svg": svg}})
+            self._keep()
         elif (file := board.handle(message)) or page == self._page:
             self.send({"download": file})  # with no repaint, this shows that the kernel is alive
 
     def _repaint(self, controller: Controller) -> None:
         self._page = str(paint(controller))
+
+    def _last_picture(self) -> str:
+        svg = base64.b64encode(encode(self._controller.picture(), ".svg")).decode()
+        return f'<img alt="The board when last played" src="data:image/svg+xml;base64,{svg}">'
 
     def _repr_mimebundle_(self, **options: Any) -> Bundle:
         """The widget, and a picture for wherever no widget can be shown."""

@@ -106,7 +106,7 @@ class BoardView {
   }
 
   answered(answer) {
-    if (answer.keepsake) return this.notebook?.cells && keep(this.notebook, answer.keepsake);
+    if (answer.keepsake) return;
     this.heard();
     // Every view of a board hears the answer; only the one that asked should download.
     if (answer.download && this.asked === "download") download(answer.download);
@@ -229,6 +229,7 @@ class BoardView {
 
 export default {
   render({ model, el }) {
+    keepPictures(model, el);
     const view = new BoardView(model, el);
     return () => view.close();
   },
