@@ -1,6 +1,7 @@
 """Playing a batch of a run's games. Each game depends only on the seed and its own number."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,14 +13,19 @@ from gamelib._bots.named import Bot
 from gamelib._bots.referee import take_turn
 from gamelib._compiler.engine import engine_for, weigh_chances
 from gamelib._core import playout
-from gamelib._core.game import speller_of, winning_sides
+from gamelib._core.game import is_built_in, speller_of, winning_sides
 from gamelib._core.moves import NO_MOVE
 from gamelib._core.position import CHANCE
 from gamelib._core.state import State, has_move, position_of, state_before
+from gamelib._simulation.checksums import Checksums, checksums_of
 from gamelib._system.stopping import check_stop
 
 Numbers = NDArray[np.int64]
 _LONGEST_QUOTE = 300
+#: For each set of winning sides, the one winner, or -1.
+SOLE_WINNER = np.array(
+    [bits.bit_length() - 1 if bits.bit_count() == 1 else -1 for bits in range(16)], np.int8
+)
 
 
 class Batch(NamedTuple):
@@ -29,6 +35,10 @@ class Batch(NamedTuple):
     turns: NDArray[np.int32]
     scores: Numbers
     moves: list[str] | None = None
+    #: In place of the moves, for a house rule's games in the kernel.
+    checksums: Checksums | None = None
+    #: Whether any random number was drawn.
+    by_chance: bool = True
 
 
 @dataclass(frozen=True)
@@ -44,11 +54,16 @@ class Job:
 
     def play(self, first: int, count: int) -> Batch:
         numbers = np.arange(first, first + count, dtype=np.int64)
-        return (
-            self._in_kernel(numbers, np.empty(0, np.int64))
-            if self.in_kernel
-            else self._by_state(numbers)
-        )
+        if not self.in_kernel:
+            return self._by_state(numbers)
+        if is_built_in(self.start.game):
+            return self._in_kernel(numbers, np.empty(0, np.int64))
+        parts = [(batch, checksums_of(log, played)) for played, batch, log in self._logs(numbers)]
+        batches, checksums = zip(*parts, strict=True)
+        return _joined(batches)._replace(checksums=np.concatenate(checksums))
+
+    def checksums(self, numbers: Numbers) -> Checksums:
+        return np.concatenate([checksums_of(log, played) for played, _, log in self._logs(numbers)])
 
     def compile(self) -> None:
         if self.in_kernel:
@@ -56,15 +71,17 @@ class Job:
 
     def logged(self, numbers: Numbers) -> tuple[Batch, Numbers]:
         """Play games in the kernel, and keep their moves, with NO_MOVE after each game's last."""
-        batches, logs = [], []
+        _, batches, logs = zip(*self._logs(numbers), strict=True)
+        return _joined(batches), np.concatenate(logs)
+
+    def _logs(self, numbers: Numbers) -> Iterator[tuple[Numbers, Batch, Numbers]]:
         while len(numbers):
+            check_stop()
             log = np.full(10 * playout.LONGEST_GAME, NO_MOVE, np.int64)
-            batches.append(self._in_kernel(numbers[:10_000], log))
-            played = len(batches[-1].turns)
-            logs.append(log[: np.flatnonzero(log == NO_MOVE)[played - 1] + 1])
+            batch = self._in_kernel(numbers[:10_000], log)
+            played = len(batch.turns)
+            yield numbers[:played], batch, log[: np.flatnonzero(log == NO_MOVE)[played - 1] + 1]
             numbers = numbers[played:]
-        columns: list[Any] = [np.concatenate([batch[n] for batch in batches]) for n in range(3)]
-        return Batch(*columns), np.concatenate(logs)
 
     def _in_kernel(self, numbers: Numbers, log: Numbers) -> Batch:
         game, count = self.start.game, len(numbers)
@@ -85,25 +102,31 @@ class Job:
         return Batch(winners[:played], turns[:played], scores.reshape(-1, game.seats)[:played])
 
     def _by_state(self, numbers: Numbers) -> Batch:
-        rngs = (np.random.default_rng([self.seed, number]) for number in numbers.tolist())
+        rngs = [np.random.default_rng([self.seed, number]) for number in numbers.tolist()]
+        untouched = luck_so_far(rngs)
         ends = (play_out(self.start, self.bots, rng) for rng in rngs)
-        skipped = len(self.start.history)
-        rows = [
-            (
-                winning_sides(end.game, position_of(end)),
-                turns_in(end),
-                end.scores,
-                end.history[skipped:],
-            )
-            for end in ends
-        ]
-        winners, turns, scores, moves = zip(*rows, strict=True)
-        return Batch(
-            np.array(winners, np.int8),
-            np.array(turns, np.int32),
-            np.array(scores, np.int64),
-            [" ".join(history) for history in moves],
-        )
+        return batch_of(self.start, ends)._replace(by_chance=luck_so_far(rngs) != untouched)
+
+
+def batch_of(start: State, ends: Iterable[State]) -> Batch:
+    skipped = len(start.history)
+    rows = [
+        (winning_sides(end.game, position_of(end)), turns_in(end), end.scores, end.history)
+        for end in ends
+    ]
+    winners, turns, scores, histories = zip(*rows, strict=True)
+    moves = [" ".join(history[skipped:]) for history in histories]
+    return Batch(np.array(winners, np.int8), np.array(turns, np.int32), np.array(scores), moves)
+
+
+def _joined(batches: Sequence[Batch]) -> Batch:
+    columns: list[Any] = [np.concatenate([batch[n] for batch in batches]) for n in range(3)]
+    return Batch(*columns)
+
+
+def luck_so_far(rngs: Iterable[np.random.Generator]) -> object:
+    """It changes when a number is drawn from one of these, or from the `random` module."""
+    return [rng.bit_generator.state for rng in rngs], random.getstate()
 
 
 def play_out(state: State, bots: Sequence[Bot], rng: np.random.Generator) -> State:

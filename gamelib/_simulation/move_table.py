@@ -12,7 +12,7 @@ from gamelib._core.position import CHANCE, Position, copy_into, copy_of
 from gamelib._core.state import State, position_of
 from gamelib._simulation.batches import Numbers, turns_in
 from gamelib._simulation.provenance import starting_state
-from gamelib._simulation.replay import check_scores, game_numbers, moves_of
+from gamelib._simulation.replay import check_rules, check_scores, game_numbers, moves_of
 from gamelib._simulation.simulate import refuse_if_too_big
 
 _BYTES_A_TURN = 200
@@ -35,10 +35,11 @@ def move_table(results: pd.DataFrame, game: Game | None = None) -> pd.DataFrame:
     True
     """
     start = starting_state(results, game)
-    if results.empty:
+    if not len(results):
         raise ValueError("the table has no games, so there are no moves")
     if "turns" in results:
         refuse_if_too_big(int(results["turns"].sum()) * _BYTES_A_TURN)
+    check_rules(results, results, start)
     firsts = range(0, len(results), _GAMES_AT_ONCE)
     parts = [_numbers(results.iloc[first : first + _GAMES_AT_ONCE], start) for first in firsts]
     table = _spelt_out(pd.concat(parts, ignore_index=True), start.game)

@@ -1,17 +1,26 @@
 """What a table's `attrs` say about its run, and rebuilding the run from them."""
 
 import json
+import os
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import gamelib
 from gamelib._bots.named import name_of
 from gamelib._compiler.engine import engine_for
-from gamelib._compiler.identity import rules_key
-from gamelib._core.game import BUILT_IN, Game, is_built_in, sides_of
+from gamelib._core.game import BUILT_IN, Game, is_built_in, sides_of, speller_of
+from gamelib._core.moves import NO_MOVE
 from gamelib._core.state import State
 from gamelib._simulation.batches import Job
+from gamelib._simulation.fingerprint import Fingerprint
+from gamelib._simulation.origins import our_source
+from gamelib._system.cache import digest
+
+#: Release 1's tables have no format, and count as 1.
+FORMAT = 2
+_SAMPLE = 8
 
 #: House rules cannot be written in JSON, so those that have been simulated are remembered here.
 _house_rules: dict[tuple[str, str], Game] = {}
@@ -23,6 +32,7 @@ def describe(job: Job) -> dict[str, Any]:
     if not is_built_in(game):
         _house_rules[repr(game), key] = game
     return {
+        "format": FORMAT,
         "game": repr(game),
         "options": json.loads(json.dumps(game.options, default=repr)),
         "history": list(job.start.history),
@@ -38,6 +48,21 @@ def describe(job: Job) -> dict[str, Any]:
     }
 
 
+def rules_key(game: Game) -> str:
+    """While this stays the same, so do a house rule and gamelib."""
+    if is_built_in(game):
+        return ""
+    return digest(Fingerprint(game, lasting=True).key, our_source() or os.urandom(8).hex())
+
+
+def sample_key(job: Job, games: int) -> str:
+    """A key for the moves and results of a run's first games, whichever rows a table still has."""
+    batch, log = job.logged(np.arange(min(games, _SAMPLE), dtype=np.int64))
+    name = speller_of(job.start.game).name
+    moves = ("." if move == NO_MOVE else name(move) for move in log.tolist())
+    return digest(*moves, repr(batch.winners.tolist()), repr(batch.scores.astype(float).tolist()))
+
+
 def starting_state(results: pd.DataFrame, game: Game | None) -> State:
     """Where the games in a table began, under the rules that they were played by."""
     if not isinstance(results, pd.DataFrame):
@@ -48,6 +73,8 @@ def starting_state(results: pd.DataFrame, game: Game | None) -> State:
             "this table has lost its attrs, which say how it was made: pandas drops them when "
             "runs are joined, and a CSV file does not hold them"
         )
+    if attrs.get("format", 1) > FORMAT:
+        raise ValueError(f"this table needs gamelib {attrs['version']} or later")
     if game is None and attrs["house_rule"]:
         game = _house_rules.get((attrs["game"], attrs["rules_key"]))
         if game is None:

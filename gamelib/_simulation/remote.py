@@ -8,14 +8,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache
+from types import FunctionType
 from typing import NamedTuple
 
 import cloudpickle
 
 import gamelib
-from gamelib._compiler.identity import own_functions
 from gamelib._compiler.source import SENT, code_key, source_of
 from gamelib._simulation.batches import Batch, Job
+from gamelib._simulation.fingerprint import Fingerprint
 
 _IMPORTED_AS = uuid.uuid4().hex
 #: Unpickling a class where it was defined would overwrite it, so jobs that stay here are looked up.
@@ -47,7 +48,8 @@ def parcel(
         packed = b"" if isinstance(executor, ThreadPoolExecutor) else cloudpickle.dumps(job)
     except Exception as error:
         raise ValueError(f"the game or a bot cannot be sent to the executor: {error}") from error
-    sources = {code_key(f.__code__): source_of(f) for f in own_functions(job.start.game)}
+    functions = [f for f in Fingerprint(job.start.game).objects if isinstance(f, FunctionType)]
+    sources = {code_key(f.__code__): source_of(f) for f in functions}
     name = uuid.uuid4().hex
     _at_home[name] = play_here
     try:

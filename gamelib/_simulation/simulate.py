@@ -12,15 +12,12 @@ from gamelib._bots.named import Bot, as_bot
 from gamelib._core.game import Game
 from gamelib._core.options import whole_number
 from gamelib._core.state import State, as_state
-from gamelib._simulation.batches import Batch, Job
-from gamelib._simulation.provenance import describe
+from gamelib._simulation.batches import SOLE_WINNER, Batch, Job
+from gamelib._simulation.checksums import BlockSums
+from gamelib._simulation.provenance import describe, sample_key
 from gamelib._simulation.runner import Runner
 from gamelib._system.progress import progress_bar
 
-#: For each set of winning sides, the one winner, or -1.
-_SOLE_WINNER = np.array(
-    [bits.bit_length() - 1 if bits.bit_count() == 1 else -1 for bits in range(16)], np.int8
-)
 _BYTES_OF_MOVES = 1200
 _ALWAYS_FITS = 50_000_000
 _MOST_WORKERS = 4096
@@ -108,7 +105,10 @@ class _Table:
     def __init__(self, job: Job, games: int) -> None:
         seats = job.start.game.seats
         refuse_if_too_big(games * (8 + 4 * seats + (0 if job.in_kernel else _BYTES_OF_MOVES)))
-        self.attrs = describe(job)
+        self.attrs = describe(job) | {"games": games, "by_chance": False}
+        if job.in_kernel:
+            self.attrs["sample_key"] = sample_key(job, games)
+        self.sums = BlockSums(games)
         self.winner = np.empty(games, np.int8)
         names = [*(f"score_{seat}" for seat in range(seats)), "turns"]
         self.columns: dict[str, Any] = {name: np.empty(games, np.int32) for name in names}
@@ -120,12 +120,16 @@ class _Table:
         rows = slice(first, first + len(batch.turns))
         if np.abs(batch.scores).max() >= 2**31:
             raise OverflowError("a score is beyond 2,147,483,647, the most that the table holds")
-        self.winner[rows] = _SOLE_WINNER[batch.winners]
+        self.winner[rows] = SOLE_WINNER[batch.winners]
         for seat, scores in enumerate(batch.scores.T):
             self.columns[f"score_{seat}"][rows] = scores
         self.columns["turns"][rows] = batch.turns
         if batch.moves is not None:
             self.columns["moves"][rows] = batch.moves
+        if batch.checksums is not None:
+            self.sums.add(np.arange(rows.start, rows.stop, dtype=np.int64), batch.checksums)
+            self.attrs["checksums"] = self.sums.text()
+        self.attrs["by_chance"] |= batch.by_chance
         self.finished.append(range(rows.start, rows.stop))
 
     def frame(self) -> pd.DataFrame:
@@ -135,6 +139,13 @@ class _Table:
             batches = sorted([range(0), *self.finished], key=lambda batch: batch.start)
             rows = np.concatenate([np.arange(batch.start, batch.stop) for batch in batches])
             index = pd.Index(rows, name="game")
+            ends = [
+                0,
+                *(n for batch in batches for n in (batch.start, batch.stop)),
+                len(self.winner),
+            ]
+            gaps = zip(ends[::2], ends[1::2], strict=True)
+            self.attrs["unplayed"] = [[first, stop] for first, stop in gaps if first < stop]
         winner = self.winner[rows]
         columns = {name: column[rows] for name, column in self.columns.items()}
         columns = {"winner": pd.arrays.IntegerArray(winner, winner < 0), **columns}

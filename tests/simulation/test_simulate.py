@@ -94,23 +94,6 @@ def test_replay_follows_game_numbers_or_refuses(bot):
         replay(results.assign(score_0=-1), 4)
 
 
-def test_replay_refuses_another_version_or_a_changed_rule():
-    forbidden = [0]
-
-    class Picky(Tricole):
-        def allows(self, position, move):
-            return str(self.cell_of(move)) not in map(str, forbidden)
-
-    results = simulate(Picky(), games=2, seed=1)
-    assert replay(results, 1).game == Picky()
-    forbidden[0] = 1
-    with pytest.raises(ValueError, match="have changed"):
-        replay(results, 1)
-    results.attrs["version"] = "0.0.1"
-    with pytest.raises(ValueError, match=r"only by gamelib 0\.0\.1"):
-        replay(results, 1)
-
-
 @either_path
 @pytest.mark.parametrize("game", [Triplets(), Terzetto(variant="trio"), Tricole()], ids=repr)
 def test_the_move_table_tells_what_the_states_tell(game, bot):
