@@ -8,7 +8,7 @@ dependencies:
   - anywidget
   - charset-normalizer
   - cloudpickle
-  - ipykernel>=7.4
+  - ipykernel>=6.17,!=7.0.*
   - ipywidgets
   - jupyterlab
   - loky>=3.5

@@ -15,22 +15,43 @@ ROOT = Path(__file__).resolve().parent
 ENV = ROOT / ".gamelib-env"
 PYTHON = ENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 UNFINISHED = ENV / "unfinished"  # outlives an install that was cut short
+PLACE = ENV / "place"  # where it was installed, which its scripts remember
+FIND_JUPYTERLAB = "import importlib.util as u, sys; sys.exit(not u.find_spec('jupyterlab'))"
+FIRST_PAGE = "/lab/tree/notebooks/start_here.ipynb"
+# Signs of a browser that cannot read Jupyter's redirect file: a snap, or ChromeOS's own.
+WALLED_OFF_BROWSERS = (
+    *(f"/snap/bin/{name}" for name in ("firefox", "chromium", "brave", "opera", "vivaldi")),
+    "/dev/.cros_milestone",
+)
 
 
 def python(*arguments):
-    """Run the private environment's Python, and return its exit code."""
-    return subprocess.call([PYTHON, *arguments], cwd=ROOT)
+    """Run the private environment's Python, clear of the user's Jupyter settings and kernels."""
+    env = {k: v for k, v in os.environ.items() if k not in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH")}
+    env.update(JUPYTER_CONFIG_DIR=str(ENV / "settings"), JUPYTER_PREFER_ENV_PATH="1")
+    for name, first in (("PATH", PYTHON.parent), ("PYTHONPATH", ROOT)):
+        env[name] = os.pathsep.join(filter(None, [str(first), env.get(name)]))
+    return subprocess.call([PYTHON, *arguments], cwd=ROOT, env=env)
 
 
 def fingerprint(*files):
     return hashlib.sha256(b"".join(bytes(f) + f.read_bytes() for f in files)).hexdigest()[:16]
 
 
+def environment_works():
+    """It does not once the clone has moved, or the Python that made it was upgraded or removed."""
+    try:
+        whole = not UNFINISHED.exists() and PLACE.read_bytes() == bytes(ENV)
+        return whole and python("-c", FIND_JUPYTERLAB) == 0
+    except OSError:
+        return False
+
+
 def install(extra):
     """Install gamelib with an extra, unless that was done here for these requirements."""
     wanted = fingerprint(ROOT / "pyproject.toml")
     done = ENV / f"{extra}-{wanted}"
-    if UNFINISHED.exists() or not PYTHON.exists() or not any(ENV.glob("lab-*")):
+    if not environment_works():
         print(f"Making a private environment in {ENV.name}", flush=True)
         if subprocess.call([sys.executable, "-m", "venv", "--clear", ENV]):
             sys.exit("Python could not make the environment: see its message above.")
@@ -39,13 +60,26 @@ def install(extra):
     print("Installing. This takes a few minutes, once.", flush=True)
     UNFINISHED.touch()
     offline = ["--no-index", "--find-links=wheelhouse"] if (ROOT / "wheelhouse").is_dir() else []
-    code = python("-m", "pip", "install", *offline, "--editable", f".[{extra}]")
+    code = python("-m", "pip", "install", "--only-binary=:all:", *offline, "-e", f".[{extra}]")
     if code >= 0:  # pip ended by itself, and was not killed half-way through a package
         UNFINISHED.unlink()
     if code:
         sys.exit("The install failed, for the reason above. Mend that, then run the same command.")
+    for link in ENV.glob("[Ll]ib/**/*gamelib.pth"):  # Windows misreads a path with an accent there
+        link.write_text(os.path.relpath(ROOT, link.parent))
+    PLACE.write_bytes(bytes(ENV))
     done.touch()
     (ENV / f"lab-{wanted}").touch()  # every extra includes JupyterLab
+
+
+def lab_options():
+    options = [f"--ServerApp.root_dir={ROOT}", f"--LabApp.default_url={FIRST_PAGE}"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.append("--allow-root")
+    # Only where it is needed, since it shows the token on the browser's command line.
+    if "WSL_DISTRO_NAME" in os.environ or any(map(os.path.exists, WALLED_OFF_BROWSERS)):
+        options.append("--ServerApp.use_redirect_file=False")
+    return options
 
 
 def compile_ahead():
@@ -69,10 +103,7 @@ def main(arguments):
     signal.signal(signal.SIGINT, lambda *_: None)  # from here on, Ctrl-C is the child's to answer
     if testing:
         return python("-m", "pytest", "-n", "auto", "--maxprocesses=4", *arguments[1:])
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        arguments = ["--allow-root", *arguments]
-    first = ROOT / "notebooks" / "start_here.ipynb"
-    return python("-m", "jupyterlab", f"--ServerApp.root_dir={ROOT}", first, *arguments)
+    return python("-m", "jupyterlab", *lab_options(), *arguments)
 
 
 if __name__ == "__main__":

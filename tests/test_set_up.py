@@ -1,12 +1,15 @@
 """start.py with pip stood in for, the command line, and the two lists of requirements."""
 
+import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 import start
 from gamelib import __main__ as command_line
@@ -20,14 +23,23 @@ class Machine:
     def __init__(self):
         self.ran = []
         self.pip_ends = 0
+        self.broken = None  # how the environment's Python fails
 
-    def call(self, command, **_):
+    def call(self, command, env=None, **_):
+        if command[1] == "-c":
+            if self.broken is OSError:
+                raise OSError
+            return int(self.broken is ImportError)
         self.ran.append(command[2])
+        self.command, self.env = command, env
         if command[2] == "venv":
-            for file in start.ENV.glob("*-*"):
-                file.unlink()
-            start.PYTHON.parent.mkdir(parents=True, exist_ok=True)
-            start.PYTHON.touch()
+            shutil.rmtree(start.ENV, ignore_errors=True)
+            start.PYTHON.parent.mkdir(parents=True)
+            self.broken = None
+        if command[2] == "pip":
+            self.link = start.ENV / "lib/python3/site-packages/_editable_impl_gamelib.pth"
+            self.link.parent.mkdir(parents=True, exist_ok=True)
+            self.link.write_bytes(bytes(start.ROOT))
         if command[2] == "pip" and self.pip_ends is KeyboardInterrupt:
             raise KeyboardInterrupt
         return self.pip_ends if command[2] == "pip" else 0
@@ -38,11 +50,16 @@ class Machine:
         return " ".join(self.ran)
 
 
+def put_clone(folder, monkeypatch):
+    for name in ("ENV", "PYTHON", "UNFINISHED", "PLACE", "ROOT"):
+        monkeypatch.setattr(start, name, folder / getattr(start, name).relative_to(start.ROOT))
+
+
 @pytest.fixture
 def machine(tmp_path, monkeypatch):
-    for name in ("ENV", "PYTHON", "UNFINISHED", "ROOT"):
-        monkeypatch.setattr(start, name, tmp_path / getattr(start, name).relative_to(start.ROOT))
-    (tmp_path / "pyproject.toml").write_text("the requirements")
+    put_clone(tmp_path / "José", monkeypatch)
+    start.ROOT.mkdir()
+    (start.ROOT / "pyproject.toml").write_text("the requirements")
     machine = Machine()
     monkeypatch.setattr(start.subprocess, "call", machine.call)
     monkeypatch.setattr(start.signal, "signal", lambda *_: None)
@@ -82,6 +99,65 @@ def test_a_working_environment_is_rebuilt_only_if_pip_was_cut_short(machine, end
     assert machine.start() == next_run + "jupyterlab"
 
 
+@pytest.mark.parametrize("failure", [ImportError, OSError])
+def test_an_environment_whose_python_was_upgraded_or_removed_is_rebuilt(machine, failure):
+    machine.start()
+    machine.broken = failure
+    assert machine.start().startswith("venv pip")
+
+
+def test_a_clone_that_is_moved_and_moved_back_is_set_up_each_time(machine, monkeypatch):
+    machine.start()
+    for folder in (start.ROOT.with_name("elsewhere"), start.ROOT):
+        put_clone(start.ROOT.rename(folder), monkeypatch)
+        assert machine.start().startswith("venv pip")
+
+
+def test_gamelib_is_found_whatever_becomes_of_the_editable_link(machine):
+    machine.start()
+    assert (machine.link.parent / machine.link.read_text("ascii")).resolve() == start.ROOT
+    assert machine.env["PYTHONPATH"].split(os.pathsep)[0] == str(start.ROOT)
+
+
+def test_the_users_own_jupyter_and_pip_are_kept_out(machine, monkeypatch):
+    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
+        monkeypatch.setenv(name, "the user's")
+    machine.start()
+    assert "the user's" not in machine.env.values()
+    assert machine.env["JUPYTER_PREFER_ENV_PATH"] == "1"
+    assert machine.env["PATH"] == f"{start.PYTHON.parent}{os.pathsep}{os.environ['PATH']}"
+
+
+@pytest.mark.parametrize("where", ["plain", "WSL", "snap"])
+def test_the_token_goes_to_the_browser_directly_only_where_it_must(machine, monkeypatch, where):
+    monkeypatch.setattr(start, "WALLED_OFF_BROWSERS", [start.ROOT] * (where == "snap"))
+    monkeypatch.delenv("WSL_DISTRO_NAME", raising=False)
+    if where == "WSL":
+        monkeypatch.setenv("WSL_DISTRO_NAME", "Ubuntu")
+    machine.start()
+    assert ("--ServerApp.use_redirect_file=False" in machine.command) == (where != "plain")
+
+
+@pytest.mark.parametrize(
+    ("name", "version"),
+    {"ipykernel": "6.17.1", "ipywidgets": "7.7.1", "psutil": "5.9.5", "numba": "0.61.2"}.items(),
+)
+def test_an_install_keeps_what_colab_has(name, version):
+    colab = {"sys_platform": "linux", "platform_machine": "x86_64", "python_version": "3.13"}
+    assert version in requirements(colab)[name]
+
+
+def test_an_install_in_a_browser_asks_for_nothing_that_a_browser_lacks():
+    browser = {"sys_platform": "emscripten", "platform_machine": "wasm32", "python_version": "3.14"}
+    assert not {"numba", "loky", "psutil", "ipykernel"} & requirements(browser).keys()
+
+
+def requirements(machine):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    wanted = map(Requirement, project["dependencies"])
+    return {r.name: r.specifier for r in wanted if not r.marker or r.marker.evaluate(machine)}
+
+
 def test_copying_the_notebooks_adds_what_is_missing_and_keeps_edits(tmp_path):
     command = [sys.executable, "-m", "gamelib", "notebooks", tmp_path / "mine"]
     subprocess.run(command, check=True)
@@ -98,7 +174,7 @@ def test_copying_the_notebooks_adds_what_is_missing_and_keeps_edits(tmp_path):
 
 def test_copying_the_notebooks_onto_a_file_says_why_it_cannot(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(SystemExit, match="Could not finish `notebooks`.*file"):
+    with pytest.raises(SystemExit, match=r"Could not finish `notebooks`.*file"):
         command_line._main(["notebooks", str(tmp_path / "file")])
 
 
