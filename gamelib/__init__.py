@@ -41,6 +41,7 @@ _LAZY = {
     "tricole_picture": "_games.tricole.drawing",
     "load": "_records",
     "solve": "_bots.solver",
+    "lesson": "_teaching.lesson",
 }
 
 if _TYPE_CHECKING:
@@ -62,6 +63,7 @@ if _TYPE_CHECKING:
     from gamelib._simulation.move_table import move_table
     from gamelib._simulation.replay import replay
     from gamelib._simulation.simulate import Interrupted, simulate
+    from gamelib._teaching.lesson import lesson
 
 __all__ = [
     "CHANCE",
@@ -78,6 +80,7 @@ __all__ = [
     "check",
     "compare",
     "gallery",
+    "lesson",
     "load",
     "move_table",
     "pattern_picture",

@@ -2,23 +2,27 @@
 
 import html
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import islice
 from typing import Any, Literal
 
-from gamelib._games.triplets.game import Triplets
+from gamelib._teaching.checks.games import SMALL_TRIPLETS
 from gamelib._teaching.checks.trying import Answer, Hint, Unsolved
 
 #: Each lesson's exercises in order, of which the first two are in its core.
 EXERCISES = {
-    "1_counting": ("count_lines", "mirror", "burnside", "score_limit"),
+    "1_counting": ("count_tricoles", "mirror", "burnside", "score_limit"),
+    "2_probability": ("chance_of_repeat", "games_until_sure", "chance_of_stopping", "given_a_fit"),
     "3_monte_carlo": ("average_length", "games_for_margin", "coverage", "false_alarm"),
     "4_game_trees": ("best_moves", "sure_win", "count_games", "final_choice"),
+    "5_write_a_bot": ("friends", "my_bot", "gift", "count_futures"),
+    "6_data": ("close_games", "biggest_moves"),
 }
 #: The exercise whose answer enters the class's tournament, and the game that it plays.
 BOT = "my_bot"
-BOT_GAME = Triplets(columns=6, rows=6, colours=1, placement="gravity", starting_rule=False)
+BOT_GAME = SMALL_TRIPLETS
 
 _LESSON_OF = {name: lesson for lesson, names in EXERCISES.items() for name in names}
 _LOOKS = {
@@ -45,7 +49,7 @@ class Verdict:
 
 
 def check(answer: Answer) -> Verdict:
-    """Run an exercise's function, which is recognised by its name, and show a verdict."""
+    """Run an exercise's function, which is recognised by its name, and say how it went."""
     name = getattr(answer, "__name__", "")
     if name not in _LESSON_OF:
         advice = "Give check the function itself, without brackets, and keep the name it came with."
@@ -73,9 +77,11 @@ def _watched(answer: Answer) -> Answer:
     def call(*arguments: Any) -> Any:
         try:
             result = answer(*arguments)
+            if isinstance(result, Iterator):  # its errors would otherwise come later
+                result = list(islice(result, 10_000))
         except RecursionError:
             raise Hint("Your function calls itself for ever. When should it stop?") from None
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if isinstance(error, TypeError) and "'ellipsis'" in str(error):
                 raise Unsolved from None  # the ... was used as a number
             raise Hint(_accident(error, answer)) from None
@@ -88,7 +94,7 @@ def _watched(answer: Answer) -> Answer:
     return call
 
 
-def _accident(error: Exception, answer: Answer) -> str:
+def _accident(error: BaseException, answer: Answer) -> str:
     file = getattr(getattr(answer, "__code__", None), "co_filename", None)
     own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
     place = f" at the line “{own[-1].line}”" if own and own[-1].line else ""

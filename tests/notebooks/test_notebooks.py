@@ -6,16 +6,21 @@ import pytest
 
 from notebooks.refresh import HERE, NOTEBOOKS, execute
 
-every_notebook = pytest.mark.parametrize(
-    "path", NOTEBOOKS, ids=lambda path: path.relative_to(HERE).as_posix()
-)
+
+def name_of(path):
+    return path.relative_to(HERE).as_posix()
+
+
+every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
 
 
 def outputs_of(notebook):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
-@every_notebook
+@pytest.mark.parametrize(  # test_lessons.py runs the lessons
+    "path", [path for path in NOTEBOOKS if path.parent.name != "lessons"], ids=name_of
+)
 def test_runs_from_a_clean_kernel(path):
     notebook = execute(nbformat.read(path, 4), path.parent, quick=True)
     complaints = [o.text for o in outputs_of(notebook) if o.get("name") == "stderr"]

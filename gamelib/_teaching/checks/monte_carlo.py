@@ -1,98 +1,119 @@
 """Lesson 3's checks."""
 
 import math
-from numbers import Real
+from fractions import Fraction
+from functools import cache
+from statistics import fmean
 
 from numpy.random import default_rng
 
-from gamelib import Triplets, simulate
+from gamelib._core.state import State
+from gamelib._games.triplets.game import Triplets
+from gamelib._teaching.checks.games import TIC_TAC_TOE, children
+from gamelib._teaching.checks.trying import Answer, Hint, as_number, expect, shown
 
-from .trying import Hint, expect, same, shown
+
+@cache
+def _mean_length(state: State) -> float:
+    return 0 if state.over else 1 + fmean(map(_mean_length, children(state)))
 
 
-def average_length(answer):
-    games = 400
-    for side in 3, 4:
-        game = Triplets(
-            columns=side, rows=side, colours=1, placement="free", quick=True, starting_rule=False
+def average_length(answer: Answer) -> str:
+    """Any way of drawing the games will do, so this asks only what every true mean must obey."""
+    miscount = "Play exactly `games` games, and divide by the same number."
+    # Games that always fill the board have a mean that luck cannot touch.
+    for columns, games in (4, 5), (6, 2):
+        full = Triplets(columns=columns, rows=3, colours=1, placement="free", starting_rule=False)
+        moves = 3 * columns
+        expect(
+            f"{games} games that always last {moves} moves",
+            answer(full, games, default_rng(1)),
+            moves,
+            "Play the game that you are given, and average len(state.history).",
+            (moves * games, "That is the total. Divide it by the number of games."),
+            (moves / games, "Add up the lengths of all the games, not only the last."),
+            *((moves * (games + slip) / games, miscount) for slip in (-1, 1)),
+            *((moves * games / (games + slip), miscount) for slip in (-1, 1)),
         )
-        got = answer(game, games, default_rng(1))
-        if not isinstance(got, Real) or math.isnan(got):
-            raise Hint(f"Return one number, not {shown(got)}.")
-        turns, advice = simulate(game, games=10_000, seed=0).turns, None
-        if got > games:
-            advice = "That looks like the total. Divide it by the number of games."
-        elif got % 1 == 0 and answer(game, games + 1, default_rng(2)) % 1 == 0:
-            advice = "A whole number is suspicious. Play a new game each time round, and use /."
-        elif abs(got - turns.mean()) > 5 * turns.std() / math.sqrt(games):
-            advice = "Play the game that you were given, and average len(state.history)."
-        if advice:
+    for seed in range(20):
+        games = 1 + seed % 2
+        got = answer(TIC_TAC_TOE, games, default_rng(seed))
+        total = as_number(got) * games
+        if not total.is_integer() or not 5 * games <= total <= 9 * games:
             raise Hint(
-                f"On a {side} × {side} board you gave {shown(got)}, and {games} games should give "
-                f"about {turns.mean():.1f}. {advice}"
+                f"With games={games} you gave {shown(got)}, which cannot be the mean length of so "
+                "few games of tic-tac-toe. Play exactly `games` games."
             )
-    return "The same few lines estimate anything that you can measure about a game."
+    games, truth = 500, _mean_length(TIC_TAC_TOE.start())
+    got = answer(TIC_TAC_TOE, games, default_rng(1))
+    if not abs(as_number(got) - truth) < 0.3:  # five standard errors
+        raise Hint(
+            f"For {games} games of tic-tac-toe you gave {shown(got)}, and it should be near "
+            f"{truth:.1f}. Play a new game each time round, and divide with /, not //."
+        )
+    return f"By your estimate, a random game of tic-tac-toe lasts {as_number(got):.1f} moves."
 
 
-def games_for_margin(answer):
-    for margin in 0.03, 0.011, 0.15:
-        exact, got = (0.98 / margin) ** 2, answer(margin)
-        if same(got, exact):
-            raise Hint(f"For a margin of {margin} you gave {shown(got)}. Round up, with math.ceil.")
+def games_for_margin(answer: Answer) -> str:
+    for margin in 0.011, 0.15, 0.02, 0.01, 0.03:
+        exact = (Fraction("0.98") / Fraction(str(margin))) ** 2
+        games = math.ceil(exact)
         expect(
             f"a margin of {margin}",
-            got,
-            math.ceil(exact),
+            answer(margin),
+            games,
             "Solve margin = 1.96 × √(0.25 ÷ games) for games.",
-            (math.floor(exact), "That is just too few. Round up, with math.ceil."),
+            (float(exact), "Round up, with math.ceil."),
+            (games - 1, "That is just too few. Round up, with math.ceil."),
+            (games + 1, "That is one more than you need. math.ceil leaves a whole number alone."),
             (math.ceil(0.25 / margin**2), "That is for one standard error. The margin is 1.96."),
             (math.ceil(1 / margin**2), "That is a good rule of thumb, but use 1.96 and not 2."),
             (math.ceil(0.98 / margin), "To undo a square root, square."),
             (math.ceil(0.49 / margin**2), "The 1.96 must be squared too."),
         )
-    return f"A margin of 3% takes {answer(0.03):,} games, which is why polls ask about a thousand."
+    return f"A margin of 3% takes {games:,} games, which is why polls ask about a thousand people."
 
 
-def coverage(answer):
-    for games, truth in (100, 0.585), (20, 0.3), (10, 0.05):
-        counts = default_rng(1).binomial(games, truth, 2000).tolist()
-        ends = [_interval(wins, games) for wins in counts]
-        hits = sum(low <= truth <= high for low, high in ends)
-        one_end = "Test both ends: low <= truth <= high."
-        expect(
-            f"2,000 counts out of {games} games with a truth of {truth}",
-            answer(counts, games, truth),
-            hits / len(counts),
-            "Make interval(wins, games) for each count, and see whether the truth lies inside it.",
-            (hits, "That is how many. Divide by len(counts) to get the share."),
-            (hits / games, "Divide by the number of counts, not of games."),
-            (1 - hits / len(counts), "That is the share that miss."),
-            (0.95, "That is the promise. Measure whether it is kept."),
-            (sum(low <= truth for low, _ in ends) / len(counts), one_end),
-            (sum(truth <= high for _, high in ends) / len(counts), one_end),
-        )
-    return (
-        f"A warning: for a 5% event and 10 games, only {hits / len(counts):.0%} of 2,000 intervals "
-        "held the truth. Our formula needs at least ten or so wins, and as many losses."
-    )
-
-
-def _interval(wins, games):
+def _interval(wins: int, games: int) -> tuple[float, float]:
     rate = wins / games
     margin = 1.96 * math.sqrt(rate * (1 - rate) / games)
     return rate - margin, rate + margin
 
 
-def false_alarm(answer):
-    for variants in 10, 1, 70:
+def coverage(answer: Answer) -> str:
+    one_end = "Test both ends: low <= truth <= high."
+    for students, games, truth in (30, 20, 0.3), (500, 100, 0.585), (2000, 10, 0.05):
+        counts = default_rng(3).binomial(games, truth, students).tolist()
+        ends = [_interval(wins, games) for wins in counts]
+        hits = sum(low <= truth <= high for low, high in ends)
         expect(
-            f"{variants} variants",
+            f"{students:,} counts out of {games} games with a truth of {truth}",
+            answer(counts, games, truth),
+            hits / students,
+            "Make interval(wins, games) for each count, and see whether the truth lies inside it.",
+            (hits, "That is how many. Divide by len(counts) to get the share."),
+            (hits / games, "Divide by the number of counts, not of games."),
+            (1 - hits / students, "That is the share that miss."),
+            (0.95, "That is the promise. Measure whether it is kept."),
+            (sum(low <= truth for low, _ in ends) / students, one_end),
+            (sum(truth <= high for _, high in ends) / students, one_end),
+        )
+    return (
+        f"For a 5% event and 10 games, only {hits / students:.0%} of {students:,} intervals held "
+        "the truth. With so few wins, our formula breaks its promise."
+    )
+
+
+def false_alarm(answer: Answer) -> str:
+    for variants in 10, 1, 2, 14, 56:
+        expect(
+            f"{variants} variant{'s' * (variants > 1)}",
             answer(variants),
             1 - 0.95**variants,
             "First find the chance that every interval is right. Each is, with chance 0.95.",
-            (0.05 * variants, "Chances do not add like that: 70 variants would give 350%."),
+            (0.05 * variants, "Chances do not add like that: 56 variants would give 280%."),
             (0.95**variants, "That is the chance of no false alarm at all."),
             (0.05**variants, "That is the chance that they are all false alarms."),
             (1 - 0.05**variants, "That is the chance that at least one interval is right."),
         )
-    return f"With 14 variants it is already {answer(14):.0%}, and with 70 it is {answer(70):.0%}."
+    return f"With 14 variants it is already {1 - 0.95**14:.0%}, and with 56, {1 - 0.95**56:.0%}."

@@ -1,0 +1,1 @@
+"""What a lesson shows but does not explain: sliders, trees, and pictures along an axis."""

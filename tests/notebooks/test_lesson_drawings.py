@@ -1,0 +1,57 @@
+import matplotlib.pyplot as plt
+import pytest
+
+from gamelib import Triplets, lesson, tricole_picture
+from gamelib._teaching.checks.games import TIC_TAC_TOE
+
+ENDING = TIC_TAC_TOE.start().play("B@a1", "O@a3", "B@b1", "O@c1", "B@c2", "O@a2")
+
+
+@pytest.fixture(autouse=True)
+def no_figures():
+    plt.close("all")
+    yield
+    plt.close("all")
+
+
+def test_a_slider_redraws_and_shows_an_error_instead_of_hiding_it():
+    def draw(size=2):
+        plt.figure(figsize=(2, 1)).subplots().set_title(f'A "share" of {1 / size}')
+
+    widget = lesson.sliders(draw, size=range(3))
+    first = widget._repr_mimebundle_()[0]
+    assert (widget._places, first["text/plain"]) == ([2], 'A "share" of 0.5')
+    widget._places = [0]
+    assert "ZeroDivisionError" in widget._trouble
+    widget._places = [1]
+    assert widget._trouble == "" and first["image/png"] not in widget._last_picture()
+    assert 'alt="A &quot;share&quot; of 1.0"' in widget._last_picture()
+    assert plt.get_fignums() == []
+
+
+def test_a_slider_shows_a_picture_that_is_returned():
+    widget = lesson.sliders(lambda word: tricole_picture(word), word=["BBG", "RYR"])
+    assert widget._picture["png"] == tricole_picture("BBG")._repr_mimebundle_()[0]["image/png"]
+
+
+def test_a_slider_says_what_it_lacks():
+    with pytest.raises(ValueError, match="takes depth"):
+        lesson.sliders(lambda size: None, depth=[1])
+    with pytest.raises(ValueError, match="must draw"):
+        lesson.sliders(lambda size: None, size=[1])
+
+
+def test_a_trees_boards_can_be_read_on_a_projector():
+    lesson.draw_tree(ENDING)
+    figure, ax = plt.gcf(), plt.gca()
+    figure.draw_without_rendering()
+    (left, _), (right, _) = ax.transData.transform([(0, 0), (1, 0)])
+    assert 96 * (right - left) / figure.dpi > 85  # pixels on a page
+    assert [text.get_text() for text in ax.texts].count("Orange wins") == 2
+
+
+def test_a_tree_that_cannot_be_drawn_is_refused_at_once():
+    with pytest.raises(ValueError, match="too big"):
+        lesson.draw_tree(TIC_TAC_TOE.start())
+    with pytest.raises(ValueError, match="tic-tac-toe"):
+        lesson.draw_tree(Triplets().start())

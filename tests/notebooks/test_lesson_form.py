@@ -1,0 +1,77 @@
+"""What docs/teaching.md promises of every lesson's length, Python and layout."""
+
+import ast
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from gamelib._teaching.exercises import EXERCISES
+
+FOLDER = Path(__file__).parents[2] / "notebooks" / "lessons"
+UNPROMISED = (
+    *(ast.Assert, ast.Starred, ast.GeneratorExp, ast.SetComp, ast.DictComp, ast.Set, ast.IfExp),
+    *(ast.NamedExpr, ast.Try, ast.With, ast.Raise, ast.Yield, ast.Global, ast.Nonlocal, ast.Match),
+    *(ast.BitAnd, ast.BitOr, ast.Invert),
+)
+
+
+@pytest.fixture(params=EXERCISES)
+def stem(request):
+    return request.param
+
+
+@pytest.fixture
+def cells(stem):
+    return nbformat.read(FOLDER / f"{stem}.ipynb", 4).cells
+
+
+def tagged(cells, tag):
+    return [cell for cell in cells if tag in cell.metadata.get("tags", ())]
+
+
+def core_of(cells):
+    (heading,) = tagged(cells, "going-further")
+    return cells[: cells.index(heading)]
+
+
+def nodes_of(cells):
+    code = [cell.source for cell in cells if cell.cell_type == "code"]
+    return list(ast.walk(ast.parse("\n".join(code))))
+
+
+def test_the_lessons_are_the_folders_notebooks():
+    assert [path.stem for path in sorted(FOLDER.glob("*.ipynb"))] == list(EXERCISES)
+
+
+def test_the_core_has_a_dozen_cells_two_exercises_and_a_conclusion(cells):
+    core = core_of(cells)
+    assert sum(cell.cell_type == "code" for cell in core) <= 12
+    assert len(tagged(core, "exercise")) == 2
+    assert core[-1].source.startswith("## What to take away")
+
+
+def test_cells_are_tagged_for_the_student_edition(stem, cells):
+    checked = [re.findall(r"lesson.check\((\w+)\)", c.source) for c in tagged(cells, "exercise")]
+    assert checked == [[name] for name in EXERCISES[stem]]
+    assert tagged(cells, "prediction") == [c for c in cells if "**Predict.**" in c.source]
+    for cell in tagged(cells, "explanation"):
+        assert not re.search(r"^#|\*\*Predict\.", cell.source, re.M)
+
+
+def test_uses_only_the_promised_python(cells):
+    assert not [node for node in nodes_of(core_of(cells)) if isinstance(node, ast.ClassDef)]
+    for node in nodes_of(cells):
+        assert not isinstance(node, UNPROMISED), ast.unparse(node)
+        assert not getattr(node, "decorator_list", None)
+        # A comparison is never a value: no masks, and no arithmetic on booleans.
+        if not isinstance(node, ast.If | ast.While | ast.BoolOp | ast.comprehension):
+            parts = ast.iter_child_nodes(node)
+            assert not any(isinstance(part, ast.Compare) for part in parts), ast.unparse(node)
+
+
+def test_stands_alone(cells):
+    assert not [cell.source for cell in cells if re.search(r"\]\(\w+[./]", cell.source)]
+    modules = {node.module for node in nodes_of(cells) if isinstance(node, ast.ImportFrom)}
+    assert modules <= {"gamelib", "itertools", "math", "numpy.random", "scipy.stats"}
