@@ -1,7 +1,9 @@
 """Playing a batch of a run's games. Each game depends only on the seed and its own number."""
 
 import random
+import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamelib._bots.basic import BasicBot, chance_move
+from gamelib._bots.mcts import MCTS
 from gamelib._bots.named import Bot
 from gamelib._bots.referee import take_turn
 from gamelib._compiler.engine import engine_for, weigh_chances
+from gamelib._compiler.source import is_ours
 from gamelib._core import playout
 from gamelib._core.game import is_built_in, speller_of, winning_sides
 from gamelib._core.moves import NO_MOVE
@@ -39,6 +43,13 @@ class Batch(NamedTuple):
     checksums: Checksums | None = None
     #: Whether any random number was drawn.
     by_chance: bool = True
+    #: How long the games took one core.
+    seconds: float = 0.0
+
+    def part(self, first: int, stop: int) -> "Batch":
+        columns: list[Any] = [None if column is None else column[first:stop] for column in self[:5]]
+        seconds = self.seconds * len(columns[0]) / len(self.turns)
+        return Batch(*columns)._replace(by_chance=self.by_chance, seconds=seconds)
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,11 @@ class Job:
         return all(type(bot) is BasicBot for bot in self.bots)
 
     def play(self, first: int, count: int) -> Batch:
-        numbers = np.arange(first, first + count, dtype=np.int64)
+        began = time.perf_counter()
+        batch = self._play(np.arange(first, first + count, dtype=np.int64))
+        return batch._replace(seconds=time.perf_counter() - began)
+
+    def _play(self, numbers: Numbers) -> Batch:
         if not self.in_kernel:
             return self._by_state(numbers)
         if is_built_in(self.start.game):
@@ -68,6 +83,13 @@ class Job:
     def compile(self) -> None:
         if self.in_kernel:
             self._in_kernel(np.empty(0, np.int64), np.empty(0, np.int64))
+        elif any(is_ours(type(bot)) and type(bot) is not BasicBot for bot in self.bots):
+            with suppress(Exception):  # the games themselves will report it
+                state, rng = self.start, np.random.default_rng(0)
+                weigh_chances(state.game)
+                if state.player == CHANCE:
+                    state = state.play(chance_move(state, rng))
+                MCTS(simulations=1)(state, rng)
 
     def logged(self, numbers: Numbers) -> tuple[Batch, Numbers]:
         """Play games in the kernel, and keep their moves, with NO_MOVE after each game's last."""

@@ -12,7 +12,7 @@ from contextlib import suppress
 from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path, PurePath
-from types import FunctionType, MappingProxyType, MethodType, ModuleType
+from types import FunctionType, MappingProxyType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -62,9 +62,12 @@ class Fingerprint:
 
     def parts(self) -> dict[str, str]:
         """A key for each variable by name, gamelib's own included, and last for the whole."""
+        return self._parts | self.gamelib_parts() | {"something that it reads": self.key}
+
+    def gamelib_parts(self) -> dict[str, str]:
+        """What the user may have set or replaced inside gamelib."""
         settings, patches = our_settings(x for x in self.objects if isinstance(x, type))
-        replaced = {label: Fingerprint(function).key for label, function in patches}
-        return self._parts | settings | replaced | {"something that it reads": self.key}
+        return settings | {label: Fingerprint(function).key for label, function in patches}
 
     def _describe(self, value: Any) -> str:
         if type(value) is tuple:
@@ -128,7 +131,7 @@ class Fingerprint:
             return self._describe(value.__wrapped__)  # under a cache, a jit or a staticmethod
         if kind.__name__ == "cached_property":
             return self._describe(value.func)
-        if value is os.environ or package == "logging" or _is_library_function(value):
+        if value is os.environ or package == "logging" or home_of(value):
             return str(getattr(value, "__name__", package))
         try:
             recipe = value.__reduce_ex__(4)
@@ -136,7 +139,12 @@ class Fingerprint:
             return self._describe(kind) + ("" if package in _STEADY else self._attributes(value))
         if isinstance(recipe, str):
             return recipe
-        facts = (*recipe[1:3], *(tuple(items or ()) for items in recipe[3:5]))
+        arguments, state, items, pairs = (*recipe[1:], None, None, None)[:4]
+        usual: Any = object.__getstate__
+        if getattr(recipe[0], "__name__", "") == "__newobj__" and kind.__getstate__ is usual:
+            attributes, slots = state if type(state) is tuple else (state, {})
+            state = tuple(sorted({**(attributes or {}), **slots}.items()))
+        facts: tuple[Any, ...] = arguments, state, tuple(items or ()), tuple(pairs or ())
         if isinstance(value, MethodType):
             facts = (value.__func__, value.__self__)
         return self._describe(kind) + (self._apart if package in _NUMERICAL else self._items)(facts)
@@ -157,6 +165,8 @@ class Fingerprint:
         members = []
         for name, value in sorted(vars(cls).items()):
             is_method = isinstance(value, FunctionType) and not name.startswith("__annotate")
+            if isinstance(value, MemberDescriptorType):  # a copy of a class has no slots
+                continue
             if not name.startswith("_") or (is_method and not self._is_generated(value)):
                 members.append(self._variable(cls, name, value, f"{cls.__name__}.{name}"))
             elif not name.endswith("__"):  # it may be Python's bookkeeping, or ours
@@ -179,7 +189,7 @@ class Fingerprint:
         space, code = function.__globals__, function.__code__
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         if is_ours(function) or not self._follows(space.get("__name__")):
-            wrapped = [x for x in map(_contents, cells.values()) if isinstance(x, FunctionType)]
+            wrapped = [x for x in map(cell_value, cells.values()) if isinstance(x, FunctionType)]
             return function.__name__ + _settings(space.get("__name__")) + self._items(wrapped)
         found = references(code)
         self._words |= found.words
@@ -191,7 +201,7 @@ class Fingerprint:
         names = [name for name in names if not name.startswith("__")]
         parts = [
             text_of(function) if self._lasting else found.bytecode,
-            *(self._variable(cell, name, _contents(cell), name) for name, cell in cells.items()),
+            *(self._variable(cell, name, cell_value(cell), name) for name, cell in cells.items()),
             *(self._variable(space, n, space[n], n) for n in names if n in space),
             self._items([function.__defaults__, function.__kwdefaults__]),
             self._attributes(function),
@@ -241,18 +251,20 @@ def _package(module: str | None) -> str:
     return (module or "").partition(".")[0]
 
 
-def _contents(cell: Any) -> Any:
+def cell_value(cell: Any) -> Any:
     try:
         return cell.cell_contents
     except ValueError:
         return UNSET
 
 
-def _is_library_function(value: Any) -> bool:
-    """Such as `random.choice`, which is a method of a generator that each process has."""
-    name, owner = getattr(value, "__name__", None), getattr(value, "__self__", None)
-    homes = (sys.modules.get(home) for home in ("random", "numpy.random"))
-    return owner is not None and any(getattr(home, str(name), None) is value for home in homes)
+def home_of(value: Any) -> str | None:
+    """The module of a function such as `random.choice`, a method of each process's generator."""
+    if hasattr(type(value), "__self__"):
+        for home in ("random", "numpy.random"):
+            if getattr(sys.modules.get(home), value.__name__, None) is value:
+                return home
+    return None
 
 
 def _settings(module: str | None, *classes: type) -> str:

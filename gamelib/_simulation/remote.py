@@ -1,78 +1,122 @@
-"""Sending a job to another process, with the rules and bots that a notebook defined."""
+"""Playing batches in another process: one of our own, or an executor's."""
 
 import os
-import time
 import traceback
 import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import lru_cache
-from types import FunctionType
-from typing import NamedTuple
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from contextlib import contextmanager, nullcontext
+from typing import Any, NamedTuple, TypeVar
 
-import cloudpickle
-
-import gamelib
-from gamelib._compiler.source import SENT, code_key, source_of
 from gamelib._simulation.batches import Batch, Job
 from gamelib._simulation.fingerprint import Fingerprint
+from gamelib._simulation.parcels import Parcel, Unsendable, pack, unpack
+from gamelib._system import workers
+from gamelib._system.stopping import check_stop
 
+T = TypeVar("T")
 _IMPORTED_AS = uuid.uuid4().hex
 #: Unpickling a class where it was defined would overwrite it, so jobs that stay here are looked up.
-_at_home: dict[str, Callable[[int, int], tuple[Batch, float]]] = {}
+_at_home: dict[str, Callable[[int, int], Batch]] = {}
+#: In a worker: the job that it last played.
+_current: dict[str, tuple[Job, "Snapshot"]] = {}
 
 
-class Parcel(NamedTuple):
+class KeepsNotes(Unsendable):
+    def __str__(self) -> str:
+        return "a rule or bot changes its own variables as it plays"
+
+
+class WorkerFailed(Exception):
+    """A traceback as text, since the error itself may not survive the trip."""
+
+
+class Snapshot:
+    """A job's rules and bots as they were at one moment."""
+
+    def __init__(self, job: Job) -> None:
+        self.things = job.start, job.bots
+        self.fingerprints = [Fingerprint(thing) for thing in self.things]
+        self.has_users_code = any(fingerprint.modules for fingerprint in self.fingerprints)
+
+    def check(self) -> None:
+        """What a bot notes in one process, its copy in another would never know."""
+        for thing, then in zip(self.things, self.fingerprints, strict=True):
+            try:
+                same = not then.modules or Fingerprint(thing).key == then.key
+            except RuntimeError:  # a dictionary is changing at this very moment
+                same = False
+            if not same:
+                raise KeepsNotes
+
+
+class Order(NamedTuple):
     name: str
     sender: tuple[str, int]
-    version: str
-    job: bytes
-    #: The text of a house rule's functions, without which a worker could not compile them.
-    sources: dict[str, str]
+    seed: int
+    parcels: list[Parcel]
 
 
-def pack(job: Job) -> bytes | None:
-    try:
-        packed: bytes = cloudpickle.dumps(job)
-    except Exception:  # pickling fails with many kinds of error
-        return None
-    return packed
+def order_for(job: Job, snapshot: Snapshot | None) -> Order:
+    parcels = list(map(pack, snapshot.things, snapshot.fingerprints)) if snapshot else []
+    return Order(uuid.uuid4().hex, (_IMPORTED_AS, os.getpid()), job.seed, parcels)
 
 
 @contextmanager
-def parcel(
-    job: Job, play_here: Callable[[int, int], tuple[Batch, float]], executor: Executor
-) -> Iterator[Parcel]:
+def order_for_executor(
+    job: Job, play_here: Callable[[int, int], Batch], executor: Executor
+) -> Iterator[Order]:
+    order = order_for(job, None if isinstance(executor, ThreadPoolExecutor) else Snapshot(job))
+    _at_home[order.name] = play_here
     try:
-        packed = b"" if isinstance(executor, ThreadPoolExecutor) else cloudpickle.dumps(job)
-    except Exception as error:
-        raise ValueError(f"the game or a bot cannot be sent to the executor: {error}") from error
-    functions = [f for f in Fingerprint(job.start.game).objects if isinstance(f, FunctionType)]
-    sources = {code_key(f.__code__): source_of(f) for f in functions}
-    name = uuid.uuid4().hex
-    _at_home[name] = play_here
-    try:
-        yield Parcel(name, (_IMPORTED_AS, os.getpid()), gamelib.__version__, packed, sources)
+        yield order
     finally:
-        del _at_home[name]
+        del _at_home[order.name]
 
 
-def play(parcel: Parcel, first: int, count: int) -> tuple[Batch, float] | str:
-    """Runs on the worker. An error comes back as text, since it may not survive the trip."""
-    if parcel.sender == (_IMPORTED_AS, os.getpid()):
-        return _at_home[parcel.name](first, count) if parcel.name in _at_home else "cancelled"
-    if parcel.version != gamelib.__version__:
-        return f"it has gamelib {gamelib.__version__}, not {parcel.version}"
+def call_on(executor: Executor, function: Callable[..., T], *arguments: Any) -> T:
+    future = executor.submit(function, *arguments)
     try:
-        SENT.update(parcel.sources)
-        job, began = _unpack(parcel.name, parcel.job), time.perf_counter()
-        return job.play(first, count), time.perf_counter() - began
+        while not wait([future], timeout=0.1).done:
+            check_stop()
+        return future.result()
+    finally:
+        future.cancel()
+
+
+class Reply(NamedTuple):
+    outcome: Batch | Exception | None
+    printed: str = ""
+
+    def batch(self) -> Any:
+        if isinstance(self.outcome, Exception):
+            raise self.outcome
+        print(self.printed, end="")
+        return self.outcome
+
+
+def play(order: Order, first: int, count: int) -> Reply:
+    """Runs on the worker. With no games to play, it only gets ready."""
+    if order.sender == (_IMPORTED_AS, os.getpid()):
+        return Reply(_at_home[order.name](first, count) if order.name in _at_home else None)
+    printed = workers.Printed()
+    try:
+        with printed.capturing() if workers.is_worker() else nullcontext():
+            job, snapshot = _current.get(order.name) or _open(order)
+            batch = job.play(first, count) if count else None
+        snapshot.check()
+    except Unsendable as reason:
+        return Reply(reason)
     except Exception:
-        return traceback.format_exc()
+        return Reply(WorkerFailed(traceback.format_exc()))
+    return Reply(batch, printed.text() if count else "")
 
 
-@lru_cache(maxsize=4)
-def _unpack(name: str, packed: bytes) -> Job:
-    job: Job = cloudpickle.loads(packed)
-    return job
+def _open(order: Order) -> tuple[Job, Snapshot]:
+    start, bots = (unpack(parcel)[0] for parcel in order.parcels)
+    job = Job(start, bots, order.seed)
+    opened = job, Snapshot(job)
+    job.compile()
+    _current.clear()
+    _current[order.name] = opened
+    return opened

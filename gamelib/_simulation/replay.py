@@ -43,12 +43,6 @@ def replay(results: pd.DataFrame, i: int, game: Game | None = None) -> State:
     return end
 
 
-def games_of(results: pd.DataFrame) -> list[bytes]:
-    """A value for each game of a table, which is equal where their moves are."""
-    log = moves_of(results, starting_state(results, None))
-    return [moves.tobytes() for moves in np.split(log, np.flatnonzero(log == NO_MOVE)[:-1] + 1)]
-
-
 def game_numbers(results: pd.DataFrame) -> Numbers:
     if results.index.name == "game":
         return results.index.to_numpy(np.int64)

@@ -1,8 +1,11 @@
 """`simulate`: many games, as a table."""
 
 import secrets
+import sys
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from contextlib import closing, nullcontext
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -16,15 +19,18 @@ from gamelib._simulation.batches import SOLE_WINNER, Batch, Job
 from gamelib._simulation.checksums import BlockSums
 from gamelib._simulation.provenance import describe, sample_key
 from gamelib._simulation.runner import Runner
+from gamelib._simulation.store import Store
 from gamelib._system.progress import progress_bar
 
 _BYTES_OF_MOVES = 1200
-_ALWAYS_FITS = 50_000_000
+_ALWAYS_FITS, _UNLIKELY_TO_FIT = 50_000_000, 64_000_000_000
 _MOST_WORKERS = 4096
 
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during `simulate`. `Interrupted.results` is the table of the games that had finished.
+
+    From `report`, `compare`, `sweep` or `tournament`, it is what they had found so far.
 
     >>> from gamelib import Tricole
     >>> try:
@@ -36,7 +42,7 @@ class Interrupted(KeyboardInterrupt):
     """
 
     #: Also kept on the class, for the next cell of a notebook to read.
-    results: pd.DataFrame | None = None
+    results: Any = None
 
 
 def simulate(
@@ -47,6 +53,7 @@ def simulate(
     seed: int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
+    store: str | PathLike[str] | None = None,
 ) -> pd.DataFrame:
     """Play many games, and return a row for each: `winner`, `score_0`, `score_1`, ... and `turns`.
 
@@ -56,6 +63,8 @@ def simulate(
 
     A seed gives the same rows whatever `workers` (all cores by default) or `executor` (any from
     `concurrent.futures`, or Dask's) played them, and a longer run starts with a shorter one's.
+    Games are kept in the folder `store` as they finish, and the same or a longer run goes on from
+    them, unless a rule or bot has changed. With a store, the seed is 0 unless you give one.
 
     >>> from gamelib import Tricole
     >>> results = simulate(Tricole(), ["greedy", "random"], games=1000, seed=1)
@@ -64,31 +73,68 @@ def simulate(
     >>> bool(results.score_0.mean() > results.score_1.mean())
     True
     """
-    start = as_state(game_or_state)
-    games = whole_number("games", games, 1)
-    seed = secrets.randbits(53) if seed is None else whole_number("seed", seed, 0, 2**63 - 1)
-    workers = None if workers is None else whole_number("workers", workers, 1, _MOST_WORKERS)
+    options: dict[str, Any] = {"seed": seed, "workers": workers, "executor": executor}
+    return timed_simulation(game_or_state, bots, games, store=store, **options)[0]
+
+
+def timed_simulation(
+    game_or_state: Game | State,
+    bots: str | Bot | Sequence[str | Bot],
+    games: int,
+    *,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    store: str | PathLike[str] | None = None,
+) -> tuple[pd.DataFrame, float]:
+    """`simulate`'s table, and the seconds that a game took one core, whenever it was played."""
+    start, games = as_state(game_or_state), whole_number("games", games, 1)
+    if seed is None:  # with a store, the same call must mean the same games
+        seed = secrets.randbits(53) if store is None else 0
+    seed, workers = whole_number("seed", seed, 0, 2**63 - 1), checked_workers(workers, executor)
+    job = Job(start, seat_bots(bots, start.game.seats), seed)
+    table = _Table(job, games)
+    job.compile()  # before the progress bar starts its clock
+    try:
+        _fill(table, job, workers, executor, None if store is None else Store(store, job))
+    except KeyboardInterrupt:
+        raise interrupted(table.frame()) from None
+    return table.frame(), table.seconds / games
+
+
+def _fill(
+    table: "_Table", job: Job, workers: int | None, executor: Executor | None, store: Store | None
+) -> None:
+    for first, batch in store.read(len(table.winner)) if store else ():
+        table.store(first, batch)
+    unplayed = table.unplayed()
+    with (
+        progress_bar(sum(map(len, unplayed)), "games") as bar,
+        closing(store) if store else nullcontext(),
+    ):
+
+        def keep(first: int, batch: Batch) -> None:
+            table.store(first, batch)
+            if store:
+                store.add(first, batch)
+            bar.update(len(batch.turns))
+
+        Runner(job, unplayed, keep).run(workers, executor)
+
+
+def interrupted(results: Any) -> Interrupted:
+    stop = Interrupted("the games that had finished are in gamelib.Interrupted.results")
+    stop.results = Interrupted.results = results
+    return stop
+
+
+def checked_workers(workers: int | None, executor: Executor | None) -> int | None:
     if executor is not None and not isinstance(executor, Executor):
         raise TypeError(
             "executor must be a concurrent.futures executor, such as a Dask client's "
             f"get_executor(), not {executor!r}"
         )
-    job = Job(start, seat_bots(bots, start.game.seats), seed)
-    table = _Table(job, games)
-    job.compile()  # before the progress bar starts its clock
-    with progress_bar(games, "games") as bar:
-
-        def store(first: int, batch: Batch) -> None:
-            table.store(first, batch)
-            bar.update(len(batch.turns))
-
-        try:
-            Runner(job, games, store).run(workers, executor)
-        except KeyboardInterrupt:
-            stop = Interrupted("the games that had finished are in gamelib.Interrupted.results")
-            stop.results = Interrupted.results = table.frame()
-            raise stop from None
-    return table.frame()
+    return None if workers is None else whole_number("workers", workers, 1, _MOST_WORKERS)
 
 
 def seat_bots(bots: str | Bot | Sequence[str | Bot], seats: int) -> tuple[Bot, ...]:
@@ -108,7 +154,7 @@ class _Table:
         self.attrs = describe(job) | {"games": games, "by_chance": False}
         if job.in_kernel:
             self.attrs["sample_key"] = sample_key(job, games)
-        self.sums = BlockSums(games)
+        self.sums, self.seconds = BlockSums(games), 0.0
         self.winner = np.empty(games, np.int8)
         names = [*(f"score_{seat}" for seat in range(seats)), "turns"]
         self.columns: dict[str, Any] = {name: np.empty(games, np.int32) for name in names}
@@ -130,22 +176,22 @@ class _Table:
             self.sums.add(np.arange(rows.start, rows.stop, dtype=np.int64), batch.checksums)
             self.attrs["checksums"] = self.sums.text()
         self.attrs["by_chance"] |= batch.by_chance
+        self.seconds += batch.seconds
         self.finished.append(range(rows.start, rows.stop))
+
+    def unplayed(self) -> list[range]:
+        batches = sorted(self.finished, key=lambda batch: batch.start)
+        ends = [0, *(n for batch in batches for n in (batch.start, batch.stop)), len(self.winner)]
+        return list(filter(None, map(range, ends[::2], ends[1::2])))
 
     def frame(self) -> pd.DataFrame:
         rows: Any = slice(None)
         index: pd.Index[int] = pd.RangeIndex(len(self.winner), name="game")
-        if sum(map(len, self.finished)) < len(index):
+        if gaps := self.unplayed():
             batches = sorted([range(0), *self.finished], key=lambda batch: batch.start)
             rows = np.concatenate([np.arange(batch.start, batch.stop) for batch in batches])
-            index = pd.Index(rows, name="game")
-            ends = [
-                0,
-                *(n for batch in batches for n in (batch.start, batch.stop)),
-                len(self.winner),
-            ]
-            gaps = zip(ends[::2], ends[1::2], strict=True)
-            self.attrs["unplayed"] = [[first, stop] for first, stop in gaps if first < stop]
+            index = pd.Index(rows.astype(np.int64), name="game")
+            self.attrs["unplayed"] = [[gap.start, gap.stop] for gap in gaps]
         winner = self.winner[rows]
         columns = {name: column[rows] for name, column in self.columns.items()}
         columns = {"winner": pd.arrays.IntegerArray(winner, winner < 0), **columns}
@@ -156,9 +202,12 @@ class _Table:
 
 def refuse_if_too_big(needed: int) -> None:
     if needed > _ALWAYS_FITS:
-        import psutil
+        try:
+            import psutil
 
-        free = psutil.virtual_memory().available
+            free = psutil.virtual_memory().available
+        except ImportError:  # as in a browser
+            free = min(sys.maxsize, _UNLIKELY_TO_FIT)
         if needed > free:
             raise MemoryError(
                 f"that many games need {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB "

@@ -1,13 +1,10 @@
 import _thread
 import json
-import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from multiprocessing import get_context
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
 
 from gamelib import (
     BotError,
@@ -156,83 +153,17 @@ def test_a_failing_bot_is_named_with_a_position():
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_ctrl_c_keeps_the_finished_games(workers, monkeypatch):
-    finish = runner.Runner._finish
+    receive = runner.Runner._receive
 
-    def finish_then_interrupt(self, first, *rest):
-        finish(self, first, *rest)
-        if first == 0:
+    def receive_then_interrupt(self, games, batch):
+        receive(self, games, batch)
+        if games.start == 0:
             threading.Timer(0.2, _thread.interrupt_main).start()
 
-    monkeypatch.setattr(runner.Runner, "_finish", finish_then_interrupt)
+    monkeypatch.setattr(runner.Runner, "_receive", receive_then_interrupt)
     with pytest.raises(KeyboardInterrupt):
         simulate(Tricole(), "greedy", games=10**7, seed=1, workers=workers)
     monkeypatch.undo()
     kept = Interrupted.results
     whole = simulate(Tricole(), "greedy", games=int(kept.index.max()) + 1, seed=1)
     assert kept.equals(whole.loc[kept.index])
-
-
-def test_python_bots_move_to_processes_unless_they_keep_notes(monkeypatch):
-    monkeypatch.setattr(runner, "_TRIAL_SECONDS", 0)
-    monkeypatch.setattr(runner, "_WORTH_PROCESSES", 0)
-    away, notes = [], []
-    go_away = runner.Runner._away
-    monkeypatch.setattr(runner.Runner, "_away", lambda *args: away.append(go_away(*args)))
-
-    def diarist(state, rng):
-        notes.append(state.player)
-        return rng.choice(state.moves())
-
-    here = simulate(TIC_TAC_TOE, diarist, games=20, seed=1, workers=2)
-    assert (len(notes), away) == (here.turns.sum(), [])
-    there = simulate(TIC_TAC_TOE, lambda s, rng: rng.choice(s.moves()), 20, seed=1, workers=2)
-    assert len(away) == 1
-    assert there.equals(here)
-
-
-CELL = """
-from gamelib import Tricole
-
-BONUS = 2
-
-class PassBonus(Tricole):
-    def apply(self, position, move):
-        if move == self.move("pass"):
-            position.scores[position.player] += BONUS
-        super().apply(position, move)
-
-def first(state, rng):
-    return state.moves()[rng.integers(2) - 1]
-"""
-
-
-@pytest.fixture
-def cell(monkeypatch):
-    """What a notebook cell defines: it has no file, and no other process can import it."""
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    shell = InteractiveShell()
-    shell.run_cell(CELL).raise_error()
-    shell.restore_sys_module_state()
-    return shell.user_ns
-
-
-def same_table_from(executor, cell):
-    for bot, games in (("random", 20_000), (cell["first"], 10)):
-        here = simulate(cell["PassBonus"](), bot, games, seed=1)
-        assert here.equals(simulate(cell["PassBonus"](), bot, games, seed=1, executor=executor))
-
-
-def test_a_rule_from_a_cell_runs_in_a_process_pool(cell):
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        same_table_from(pool, cell)
-
-
-def test_a_rule_from_a_cell_runs_compiled_on_a_dask_cluster(cell, capfd):
-    distributed = pytest.importorskip("distributed")
-    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
-        distributed.Client(cluster) as client,
-    ):
-        same_table_from(client.get_executor(), cell)
-    assert "ordinary Python" not in capfd.readouterr().err

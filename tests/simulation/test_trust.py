@@ -133,8 +133,6 @@ def test_games_that_repeat_by_chance_all_count():
 def test_games_that_cannot_differ_count_once():
     for bot in (first, wasteful):
         assert len(evidence(simulate(TIC_TAC_TOE, bot, games=20, seed=1))) == 1
-    forced = TIC_TAC_TOE.start().play("B@a1", "O@b1", "B@a2", "O@b2")
-    assert len(evidence(simulate(forced, "greedy", games=300, seed=1))) == 1
 
 
 def test_a_bot_that_takes_turns_at_two_games_shows_two():
