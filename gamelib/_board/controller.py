@@ -2,31 +2,29 @@
 
 import base64
 import contextlib
-import itertools
 import random
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-from gamelib._board.coach import Coach, Review
+from gamelib._board import saving
+from gamelib._board.coach import Coach, Review, Slip
 from gamelib._board.jobs import Jobs
-from gamelib._board.luck import Tally
-from gamelib._board.players import Player, from_names, seat_players
+from gamelib._board.luck import Attempt, Attempts, Dice
+from gamelib._board.players import Seating
 from gamelib._board.session import Session
 from gamelib._board.setup import Setup
-from gamelib._core.game import Game, is_built_in
+from gamelib._board.shelf import Shelf
+from gamelib._board.turns import Bots
+from gamelib._core.options import listing
 from gamelib._core.position import CHANCE
 from gamelib._core.state import IllegalMove, State
 from gamelib._pictures.picture import Picture, encode
-from gamelib._pictures.stills import still
 from gamelib._pictures.view import Refusal, View, view_of
-from gamelib._records import Record, RecordError, read_record, write_record
-from gamelib._system.files import write_atomically
+from gamelib._records import RecordError
 
 PACE = 0.55
 #: These mean something only in the position that the person was looking at.
-_TIED_TO_POSITION = {"cell", "move", "roll", "rematch", "resume"}
+_TIED_TO_POSITION = {"cell", "move", "roll", "rematch", "resume", "show", "bring_back"}
 
 
 class Controller:
@@ -35,27 +33,33 @@ class Controller:
     def __init__(
         self,
         state: State,
-        players: Sequence[Player],
+        seating: Seating,
         repaint: Callable[["Controller"], None] = lambda controller: None,
         seed: int | None = None,
         pace: float = PACE,
     ) -> None:
+        self._rng = random.Random(seed)
+        self._own_game = state.game
+        self._own_bots = [
+            *{id(p.mind): p.mind for p in seating.people if callable(p.mind)}.values()
+        ]
+        self._hands: dict[int | None, Any] = {}
         self.jobs = Jobs(lambda: repaint(self))
+        self.bots = Bots(self.jobs, self._rng, pace)
         self.coach = Coach(self.jobs)
+        self.attempts = Attempts()
+        self.shelf = Shelf(self._session_for(state, seating))
         self.serial = 0  # counts changes of position, so that a late click can be recognised
         self.refusal = self.notice = ""  # the answer to the last thing that a person did
         self.hint: str | None = None
-        self.hint_wanted = False
-        self.overlay = False
-        self.tallies: dict[Game, Tally] = defaultdict(Tally)
+        self.slip: Slip | None = None  # the one that the hint would have avoided
+        self.hint_wanted = self.overlay = self.closed = False
         self.review: Review | None = None
+        self.tab, self.dialog = "moves", ""
         self.setup: Setup | None = None
-        self.dialog = ""
-        self.typed = ""  # a record that could not be read, kept for correcting
-        self._rng, self._pace = random.Random(seed), pace
-        with self.jobs.lock:
-            self._begin(state, players)
-            repaint(self)
+        self.typed: str | None = None  # kept until it is loaded or discarded
+        with self.jobs.changing():
+            self._moved()
 
     def handle(self, message: Mapping[str, Any]) -> Any:
         """Act on a message from the page. A few have an answer, such as a file to download."""
@@ -74,25 +78,45 @@ class Controller:
 
     def close(self) -> None:
         with self.jobs.lock:
-            self.session.pause()
+            self.closed = True
+            self.bots.stop()
             self.coach.forget()
             self._drop_review()
+
+    @property
+    def session(self) -> Session:
+        return self.shelf.current
 
     @property
     def live(self) -> bool:
         """Whether the board is waiting for a person."""
         return self.session.awaits_person(self.session.state)
 
-    def view(self) -> View:
+    @property
+    def choosing(self) -> bool:
+        return self.live and self.session.state.player != CHANCE
+
+    @property
+    def holder(self) -> int | None:
+        """The seat whose hand is on show. A person may choose a colour ahead of their turn."""
         session = self.session
-        return view_of(session.state, session.names, self._hands.get(self._actor()))
+        ahead = session.next_person() if session.at_latest and not session.state.over else None
+        return view_of(session.state).actor() if ahead is None else ahead
+
+    def view(self) -> View:
+        session, seat = self.session, self.holder
+        early = seat is not None and session.players[seat].human and not self.choosing
+        hand, first = self._hands.get(seat), session.seating.first
+        return view_of(session.state, session.names, hand, seat if early else None, first)
 
     def picture(self) -> Picture:
         with self.jobs.lock:
-            return still(self.session.state, self.session.names)
+            session = self.session
+            return view_of(session.state, session.names, first=session.seating.first).still()
 
     def record(self) -> str:
-        return write_record(self.session.line[-1], self.session.names)
+        """The game up to the position on show."""
+        return saving.write(self.session.state, self.session.seating)
 
     # Playing
 
@@ -102,20 +126,28 @@ class Controller:
         view = self._view_to_move()
         if owner and int(owner) != view.actor():
             raise Refusal(f"that is {self.session.names[int(owner)]}’s board")
-        self.session.play(view.move_at(cell))
+        self.do_move(view.move_at(cell))
 
     def do_move(self, move: str) -> None:
-        self._view_to_move()
-        self.session.play(move)
+        before, attempt = self._view_to_move().state, self.session.attempt
+        after = before.play(move)
+        if attempt.dice.is_foreseen(before):
+            attempt.help()
+        self._play_on(after, by_person=True)
 
     def do_roll(self, _: None) -> None:
-        if self.live and self.session.state.player == CHANCE:
-            self.session.roll()
+        session, state = self.session, self.session.state
+        if not (self.live and state.player == CHANCE):
+            return
+        if session.at_latest:
+            self._play_on(state.play(session.attempt.dice.roll(state)), by_person=True)
+        else:  # it has been rolled before
+            self.do_go(session.cursor + 1)
 
     def do_tool(self, label: str) -> None:
         for tool in self.view().tools():
             if tool.label == label:
-                self._hands[self._actor()], self.hint = tool.hand, None
+                self._hands[self.holder], self.hint = tool.hand, None
 
     def _view_to_move(self) -> View:
         view = self.view()
@@ -128,31 +160,88 @@ class Controller:
             raise Refusal(f"{view.chance_verb.lower()} first")
         return view
 
-    def _actor(self) -> int | None:
-        return view_of(self.session.state).actor()
+    def _play_on(self, state: State, by_person: bool = False) -> None:
+        """Go on from the position on show to `state`, keeping any later moves on the shelf."""
+        session = self.session
+        if session.at_latest:
+            self.shelf.extend(state)
+        else:
+            branch = Session(state, session.seating, session.attempt)
+            self.shelf.replace(branch, "Later moves set aside")
+        self.session.touched |= by_person
+        self._moved()
+
+    def _moved(self) -> None:
+        session = self.session
+        self.serial += 1
+        self.refusal = self.notice = ""
+        self.hint = self.slip = None
+        self.hint_wanted = False
+        self.bots.stop()
+        self.coach.forget()
+        if self.review and self.review.line[-1] is not session.line[-1]:
+            self._drop_review()
+        self.attempts.note(session.attempt, session.line[-1])
+        self._rate_if_shown()
+        if session.at_latest and not (session.paused or self.closed):
+            self.bots.think(session, self._play_on)
 
     # Going back and forth
 
     def do_go(self, ply: int | str) -> None:
-        self.session.go(int(ply))
+        self.session.cursor = max(0, min(int(ply), len(self.session.line) - 1))
+        self._moved()
 
     def do_undo(self, _: None) -> None:
-        if (ply := self.session.undo_target()) is not None:
-            self.session.go(ply)
+        if self.shelf.can_undo():
+            self._rearrange(self.shelf.undo)
 
     def do_redo(self, _: None) -> None:
-        if (ply := self.session.redo_target()) is not None:
-            self.session.go(ply)
+        if self.shelf.can_redo():
+            self._rearrange(self.shelf.redo)
+
+    def do_bring_back(self, _: None) -> None:
+        self._rearrange(self.shelf.bring_back)
+
+    def do_take_down(self, index: str) -> None:
+        """Go back to any line on the shelf."""
+        self._replace(self.shelf.sessions[int(index)])
 
     def do_pause(self, _: None) -> None:
-        self.session.pause()
+        self.session.paused = True
+        self.bots.stop()
+        self._rate_if_shown()
 
     def do_resume(self, _: None) -> None:
+        """Let the bots play on from the state on show."""
         self.jobs.failure = None
-        self.session.resume()
+        if self.session.at_latest:
+            self.session.paused = False
+            self._moved()
+        else:
+            self._play_on(self.session.state, by_person=self.session.touched)
 
     def do_step(self, _: None) -> None:
-        self.session.step()
+        self.session.paused = True
+        if self.session.at_latest:
+            self.bots.think(self.session, self._play_on)
+        else:
+            self.do_go(self.session.cursor + 1)
+
+    def _rearrange(self, change: Callable[[], None]) -> None:
+        attempt = self.session.attempt
+        change()
+        if self.session.attempt is not attempt:  # another game, not a branch of this one
+            self._hands, self.tab, self.bots.note = {}, "moves", ""
+        self._moved()
+
+    def _replace(self, session: Session) -> None:
+        self.dialog, self.setup, self.jobs.failure = "", None, None
+        self._rearrange(lambda: self.shelf.replace(session, "Last game set aside"))
+
+    def _session_for(self, state: State, seating: Seating) -> Session:
+        counts = state.game.seats == 1 and seating.people[0].human and not state.history
+        return Session(state, seating, Attempt(state.game, Dice(self._rng.getrandbits(64)), counts))
 
     # Advice
 
@@ -167,18 +256,28 @@ class Controller:
 
     def do_show(self, move: str) -> None:
         """Take up a rated move, ready to play."""
-        self._hands[self._actor()], self.hint = self.view().hand_for(move), move
+        self._hands[self.holder], self.hint = self._view_to_move().hand_for(move), move
 
     def do_tab(self, tab: str) -> None:
-        self.tab, line = tab, self.session.line
+        line = self.session.line
         if tab == "review" and line[-1].over and (self.review is None or self.review.failed):
             self.review = Review(line, self.jobs)
+        self.tab = tab if tab != "review" or self.review else self.tab
+
+    def do_slip(self, index: str) -> None:
+        """Go back to the choice, with the better move on show."""
+        if self.review:
+            slip = self.review.slips[int(index)]
+            self.do_go(slip.ply)
+            self._hands[slip.seat] = self.view().hand_for(slip.better)
+            self.hint, self.slip = slip.better, slip
 
     def _rate_if_shown(self) -> None:
         if self.overlay and (self.live or self.session.paused or not self.session.at_latest):
             self.coach.rate(self.session.state, self._rated)
 
     def _rated(self) -> None:
+        self.session.attempt.help()
         if self.hint_wanted and self.coach.ratings:
             self.do_show(self.coach.ratings[0].move)
         self.hint_wanted = False
@@ -186,17 +285,20 @@ class Controller:
     def _drop_review(self) -> None:
         if self.review:
             self.review.stop()
-        self.review = None
+        self.review, self.tab = None, "moves" if self.tab == "review" else self.tab
 
     # Dialogs
 
     def do_dialog(self, name: str | None) -> None:
-        self.dialog, self.typed = name or "", ""
+        self.dialog = name or ""
         if name == "setup":
-            self.setup = Setup(self.session.game, self.session.players, self._rng)
+            self.setup = self.setup or self._form()
 
     def do_dismiss(self, _: None) -> None:
         self.jobs.failure = None
+
+    def do_clear(self, _: None) -> None:
+        self.bots.printout.text = ""
 
     def do_setup(self, change: Sequence[Any]) -> None:
         if self.setup:
@@ -204,101 +306,86 @@ class Controller:
 
     def do_start(self, _: None) -> None:
         if self.setup and not self.setup.problem:
-            self._replace(self.setup.finished_game().start(), self.setup.players)
+            self._start(self.setup)
 
     def do_rematch(self, _: None) -> None:
-        """The same rules, and the next player starts. Everyone keeps what they drafted."""
-        game, (first, *others) = self.session.game, self.session.players
-        if (draft := self.view().draft()) and (hands := game.options.get(draft.option)):
-            game = game.replace(**{draft.option: (*hands[1:], hands[0])})
-        self._replace(game.start(), [*others, first])
+        """The same rules, and the next player starts."""
+        form = self._form()
+        form.starter = (self.session.seating.first + 1) % form.game.seats
+        self._start(form)
+
+    def _form(self) -> Setup:
+        session = self.session
+        return Setup(session.game, session.seating, self._rng, [self._own_game], self._own_bots)
+
+    def _start(self, form: Setup) -> None:
+        self._replace(self._session_for(form.finished_game().start(), form.seating))
 
     # Records
 
-    def do_download(self, suffix: str) -> dict[str, str]:
-        content = self.record().encode() if suffix == ".txt" else encode(self.picture(), suffix)
-        return {"name": self._stem() + suffix, "base64": base64.b64encode(content).decode()}
+    def do_type(self, text: str | None) -> None:
+        self.typed = text
 
-    def do_save(self, _: None) -> None:
-        """Into the kernel's folder, under a name that is free."""
-        paths = (Path(f"{self._stem()}-{n}.txt") for n in itertools.count(1))
-        path = next(path for path in paths if not path.exists())
-        try:
-            write_atomically(path, self.record().encode())
-        except OSError as error:
-            raise Refusal(f"{path} could not be saved: {error.strerror}") from None
+    def do_download(self, text: str) -> dict[str, str]:
+        return _file(f"{self._stem(text)}.txt", text.encode())
+
+    def do_export(self, suffix: str) -> dict[str, str]:
+        name = type(self.session.game).__name__.lower() + suffix
+        return _file(name, encode(self.picture(), suffix))
+
+    def do_save(self, text: str) -> None:
+        path = saving.save_beside_notebook(self._stem(text), text.encode())
         self.notice = f"Saved as {path}, beside the notebook."
 
     def do_open(self, encoded: str) -> None:
-        self._load(base64.b64decode(encoded))
+        self._open(base64.b64decode(encoded))
 
     def do_load(self, text: str) -> None:
-        self.typed = text
-        self._load(text)
+        self._open(text)
+        self.typed = None
 
-    def _load(self, data: bytes | str) -> None:
-        game, players = self.session.game, self.session.players
-        try:
-            state, names, _ = _read(data, game)
-        except RecordError as error:
-            raise Refusal(str(error)) from None
-        if names and list(names) != self.session.names:
-            players = from_names(names)
-        elif state.game.seats != game.seats:
-            players = seat_players(None, state.game.seats)
-        self._replace(state, players)
+    def _stem(self, text: str) -> str:
+        """A name for a record's file. One that could not be opened again is refused."""
+        return type(self._read(text).state.game).__name__.lower()
 
-    def _stem(self) -> str:
-        return type(self.session.game).__name__.lower()
+    def _read(self, data: bytes | str) -> saving.Opened:
+        return saving.read(data, self._own_game, self._own_bots)
 
-    # One game after another
+    def _open(self, data: bytes | str) -> None:
+        opened = self._read(data)
+        self._replace(self._reopened(opened))
+        if opened.missing:
+            self.notice = f"This board has no {listing(opened.missing, 'or')}, so a person plays."
 
-    def _replace(self, state: State, players: Sequence[Player]) -> None:
-        if len(self.session.line) > 1:
-            self._count(won=False)  # giving up is no way round a loss
-        self.close()
-        self.jobs.failure = None
-        self._begin(state, players)
+    def _reopened(self, opened: saving.Opened) -> Session:
+        """A game that was saved from this board is still the same attempt, with the same luck."""
+        state, seating, _ = opened
+        session = self._session_for(state, seating)
+        for other in self.shelf.sessions if state.history else ():
+            if other.passes_through(state):
+                session = Session(state, seating, other.attempt)
+        session.touched, session.paused = True, not session.has_people
+        return session
 
-    def _begin(self, state: State, players: Sequence[Player]) -> None:
-        self._hands: dict[int | None, Any] = {}
-        self.dialog, self.setup, self.tab = "", None, "moves"
-        # Only a person's own game, from its first move, goes towards their record.
-        self.counts = state.game.seats == 1 and players[0].human and not state.history
-        self.counted = False
-        seed = self._rng.getrandbits(64)
-        self.session = Session(state, players, self.jobs, self._moved, seed, self._pace)
-        self.session.go(self.session.cursor)
+    # What the page keeps, for the board that follows this one when its cell is run again
 
-    def _moved(self) -> None:
-        session = self.session
-        self.serial += 1
-        self.refusal = self.notice = ""
-        self.hint = None
-        self.hint_wanted = False
-        self.coach.forget()
-        self._rate_if_shown()
-        if self.review and self.review.line[-1] is not session.line[-1]:
-            self._drop_review()
-        if self.tab == "review" and self.review is None:
-            self.tab = "moves"
-        if session.state.over:
-            self._count(won=bool(session.state.winners))
+    def unfinished(self) -> dict[str, Any] | None:
+        """The game to keep; `{}` if it is over, and None if there is nothing new to say."""
+        with self.jobs.lock, contextlib.suppress(RecordError):
+            session, last = self.session, self.session.line[-1]
+            if session.touched and last.over:
+                return {}
+            if session.touched and last.history:
+                return {"record": saving.write(last, session.seating), "ply": session.cursor}
+        return None
 
-    def _count(self, won: bool) -> None:
-        """The first ending stands, whatever is undone afterwards."""
-        if self.counts and not self.counted:
-            self.tallies[self.session.game].add(won)
-            self.counted = True
+    def do_offer(self, kept: Mapping[str, Any]) -> None:
+        if len(self.shelf.sessions) == 1 and not self.session.touched:
+            with contextlib.suppress(Refusal):  # the rules may have been edited since
+                session = self._reopened(self._read(kept["record"]))
+                session.cursor = min(kept["ply"], session.cursor)
+                self.shelf.slip_under(session, "Unfinished game")
 
 
-def _read(data: bytes | str, game: Game) -> Record:
-    """Any board opens a record of the three games, and a house rule's board its own as well."""
-    if is_built_in(game):
-        return read_record(data)
-    try:
-        return read_record(data, game)
-    except RecordError as error:
-        with contextlib.suppress(RecordError):
-            return read_record(data)
-        raise error
+def _file(name: str, content: bytes) -> dict[str, str]:
+    return {"name": name, "base64": base64.b64encode(content).decode()}

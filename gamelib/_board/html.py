@@ -76,6 +76,7 @@ def button(
     return tag(f"button.button.{style}", *contents, **attributes)
 
 
+@functools.cache
 def icon(name: str) -> Html:
     return tag("svg.icon", tag("path", d=_ICONS[name]), viewBox="0 0 24 24", aria_hidden=True)
 

@@ -1,27 +1,32 @@
 """The column beside the board: the players, the moves so far, and the ways back through them."""
 
+import functools
 import itertools
 from collections.abc import Iterator
 
 from gamelib._board import review, wording
+from gamelib._board.coach import is_vague
 from gamelib._board.controller import Controller
 from gamelib._board.html import Content, Html, button, drawn, icon, tag
+from gamelib._board.phrases import number, percent
+from gamelib._board.players import team_name
 from gamelib._board.session import Session
 from gamelib._core.game import sides_of
 from gamelib._core.position import CHANCE
 from gamelib._core.state import last_move
-from gamelib._pictures.view import Entry, View
+from gamelib._pictures.view import View, view_of
 
 
 def panel(board: Controller, view: View) -> Html:
+    seats = [_seat(board, view, seat) for seat in range(view.game.seats)]
     return tag(
-        "div.panel",
-        tag("div.seats", (_seat(board, view, seat) for seat in range(view.game.seats))),
+        "div.panel" + ".reviewing" * (board.tab == "review"),
+        tag("div.seats" + ".many" * (len(seats) > 2), seats),
         tag("div.totals", _teams(view), wording.tally(board)),
-        tag("div.best", _best_moves(board)),
+        tag("div.best", _best_moves(board, view)),
         _tabs(board, view),
         _slider(board.session),
-        _actions(board, view),
+        _actions(board),
     )
 
 
@@ -31,15 +36,15 @@ def _seat(board: Controller, view: View, seat: int) -> Html:
     if player.human and not player.name and sum(p.human for p in board.session.players) == 1:
         notes.append("you")
     if sides < view.game.seats:
-        notes.append(f"team {seat % sides + 1}")
+        notes.append(team_name(view.person(seat), sides))
     active, won = seat == view.actor(), seat in state.winners
     case = view.case(seat)
     return tag(
-        "div.seat" + ".active" * active + ".won" * won,
+        "div.seat" + ".active" * active + ".won" * won + ".cased" * bool(case),
         None if case and view.case_shows_emblem else drawn(view.emblem(seat), kind="emblem"),
         tag("span.name", view.names[seat], tag("small", " · ".join(notes))),
         tag("span.flag", "winner" if won else "to move" if active else ""),
-        tag("b.score", str(state.scores[seat]), title="Points"),
+        tag("b.score", number(state.scores[seat]), title="Points"),
         drawn(case, kind="case") if case else None,
         role="group",
         aria_label=view.names[seat],
@@ -47,22 +52,36 @@ def _seat(board: Controller, view: View, seat: int) -> Html:
 
 
 def _teams(view: View) -> Iterator[Html]:
-    if sides_of(view.game) < view.game.seats:
-        for side, total in enumerate(wording.totals(view.state)):
-            yield tag("span", f"Team {side + 1} ", tag("b", str(total)))
+    sides, totals = sides_of(view.game), wording.totals(view.state)
+    for team in range(sides) if sides < view.game.seats else ():
+        name, total = team_name(team, sides), totals[(team - view.first) % sides]
+        yield tag("span", f"T{name[1:]} ", tag("b", number(total)))
 
 
-def _best_moves(board: Controller) -> Iterator[Content]:
+def _best_moves(board: Controller, view: View) -> Iterator[Content]:
     ratings = board.coach.ratings
     if not board.overlay:
         return
-    exact = ratings and all(rating.exact for rating in ratings[:3])
-    heading = "Best moves, solved" if exact else "Best moves, estimated"
-    idle = "Rating the moves…" if board.coach.busy else "Moves are rated on your turn"
-    yield tag("small", heading if ratings else idle, title="Expected result; a draw is a half")
-    for rating in (ratings or [])[:3]:
-        value = tag("b", wording.percent(rating.value))
-        yield button("show", rating.move, value, value=rating.move, style="chip")
+    if not ratings:
+        yield tag(
+            "small", "Rating the moves…" if board.coach.busy else "Moves are rated on your turn"
+        )
+        return
+    best = [rating for rating in ratings[:3] if not is_vague(rating, ratings)]
+    method = "solved" if all(rating.exact for rating in best) else "estimated"
+    yield tag("small", f"Best moves, {method}")
+    for rating in best:
+        contents = rating.move, tag("b", percent(rating.value))
+        if board.choosing:
+            yield button("show", contents, value=rating.move, style="chip")
+        else:
+            yield tag("span.rated", contents)
+    draws = ", a draw counting half" * (view.game.seats > 1)
+    held = view.in_hand() if board.choosing else ""
+    cells = (
+        f" Cells rate only {held}." if held else " A cell rates its best move." * bool(view.cells())
+    )
+    yield tag("small", f"{view.names[view.actor() or 0]}’s chances of winning{draws}.{cells}")
 
 
 def _tabs(board: Controller, view: View) -> Html:
@@ -74,7 +93,7 @@ def _tabs(board: Controller, view: View) -> Html:
         names["review"] = "Review"
     content: Content = _moves(session) if _has_turns(session) else _welcome(view)
     if board.tab == "chronicle":
-        content = _chronicle(view, view.chronicle())
+        content = _chronicle(session)
     elif board.tab == "review" and board.review:
         content = review.report(board.review, view, session.cursor)
     tabs = [
@@ -95,48 +114,73 @@ def _welcome(view: View) -> Html:
     return tag("div.welcome", tag("p", aim), more)
 
 
+def _rounds(session: Session) -> list[dict[int, int]]:
+    """For each round, the ply that each seat's move led to. Rolls are only steps of the slider."""
+    rounds: list[dict[int, int]] = []
+    for ply, before in enumerate(session.line[:-1], 1):
+        if (seat := before.player or 0) != CHANCE:
+            if not rounds or seat <= max(rounds[-1]):
+                rounds.append({})
+            rounds[-1][seat] = ply
+    return rounds
+
+
 def _moves(session: Session) -> Html:
-    """A row for each round, and a column for each seat. Rolls are only steps of the slider."""
-    rows: list[dict[int, Html]] = []
-    steps = enumerate(itertools.pairwise(session.line), 1)
-    turns = [(ply, before, after) for ply, (before, after) in steps if before.player != CHANCE]
-    current = max((ply for ply, *_ in turns if ply <= session.cursor), default=0)
-    for ply, before, after in turns:
-        seat, gain = before.player or 0, wording.points(before, after)
-        if not rows or seat <= max(rows[-1]):
-            rows.append({})
-        rows[-1][seat] = button(
-            "go",
-            last_move(after),
-            tag("b", f"{gain:+}") if gain else None,
-            value=ply,
-            style="move" + ".long" * (len(last_move(after)) > 11),
-            aria_current=ply == current,
-            tabindex=-1,  # the slider does the same, without a tab stop for every move
-            title=last_move(after),
-        )
-    seats = range(session.game.seats)
-    lines = [
-        tag("li", tag("i", str(number)), (row.get(seat) or tag("span") for seat in seats))
-        for number, row in enumerate(rows, 1)
+    line, rounds, seats = session.line, _rounds(session), range(session.game.seats)
+    plies = itertools.chain.from_iterable(turns.values() for turns in rounds)
+    current = max((ply for ply in plies if ply <= session.cursor), default=0)
+
+    def turn(ply: int | None) -> Html:
+        if ply is None:
+            return tag("span")
+        gain = wording.points(line[ply - 1], line[ply])
+        return _move(ply, last_move(line[ply]), gain, ply == current)
+
+    rows = [
+        _round(count, tuple(turn(turns.get(seat)) for seat in seats))
+        for count, turns in enumerate(rounds, 1)
     ]
-    return tag(f"ol.rounds.of-{len(seats)}", lines)
+    long = any(len(last_move(state)) > 11 for state in line[1:] if ":" not in last_move(state))
+    return tag("ol.rounds" + ".dense" * (long or len(seats) > 3), rows)
 
 
-def _chronicle(view: View, entries: list[Entry]) -> Html:
+@functools.lru_cache(maxsize=512)
+def _round(count: int, turns: tuple[Html, ...]) -> Html:
+    return tag("li", tag("i", str(count)), turns)
+
+
+@functools.lru_cache(maxsize=1024)
+def _move(ply: int, move: str, gain: float, is_current: bool) -> Html:
+    return button(
+        "go",
+        move,
+        tag("b", number(gain, "+")) if gain else None,
+        value=ply,
+        style="move",
+        aria_current=is_current,
+        tabindex=-1,  # the slider does the same, without a tab stop for every move
+        title=move,
+    )
+
+
+def _chronicle(session: Session) -> Html:
+    """All of it, whichever position is on show, numbered by rounds as the moves are."""
+    entries = view_of(session.line[-1], first=session.seating.first).chronicle()
     if not entries:
         return tag("p.empty", "Nobody has scored yet.")
+    rounds = {ply: n for n, turns in enumerate(_rounds(session), 1) for ply in turns.values()}
+    current = max((entry.ply for entry in entries if entry.ply <= session.cursor), default=0)
     lines = [
         button(
             "go",
-            tag("i", str(entry.ply)),
-            tag("span.name", view.names[entry.seat]),
+            tag("i", str(rounds.get(entry.ply, ""))),
+            tag("span.name", session.names[entry.seat]),
             entry.text,
             drawn(entry.picture),
             value=entry.ply,
             style="entry",
             tabindex=-1,
-            aria_current=entry is entries[-1],
+            aria_current=entry.ply == current,
         )
         for entry in entries
     ]
@@ -157,7 +201,7 @@ def _slider(session: Session) -> Html:
         min=0,
         max=last,
         value=ply,
-        data_change="go",
+        data_input="go",
         aria_label="Position in the game",
         aria_valuetext=f"{ply} of {last}",
     )
@@ -171,16 +215,15 @@ def _slider(session: Session) -> Html:
     )
 
 
-def _actions(board: Controller, view: View) -> Html:
+def _actions(board: Controller) -> Html:
     def action(name: str, label: str, picture: str, key: str, **state: object) -> Html:
         title = f"{label} ({key.upper()})"
         return button(name, icon(picture), label, style="stack", data_key=key, title=title, **state)
 
-    session, choosing = board.session, board.live and view.state.player != CHANCE
     return tag(
         "div.actions",
-        action("undo", "Undo", "undo", "u", aria_disabled=session.undo_target() is None),
-        action("redo", "Redo", "redo", "i", aria_disabled=session.at_latest),
-        action("hint", "Hint", "hint", "h", aria_disabled=not choosing),
+        action("undo", "Undo", "undo", "u", aria_disabled=not board.shelf.can_undo()),
+        action("redo", "Redo", "redo", "i", aria_disabled=not board.shelf.can_redo()),
+        action("hint", "Hint", "hint", "h", aria_disabled=not board.choosing),
         action("overlay", "Ratings", "ratings", "v", aria_pressed=board.overlay),
     )

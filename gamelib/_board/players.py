@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from gamelib._pictures.shapes import shorten
+
 HUMAN = "human"
 LEVELS = ("random", "greedy", "easy", "medium", "hard")
 OPPONENT = "medium"
@@ -21,10 +23,36 @@ class Player(NamedTuple):
     def kind(self) -> str:
         if isinstance(self.mind, str):
             return "Human" if self.human else f"{self.mind.capitalize()} bot"
-        return str(getattr(self.mind, "__name__", None) or type(self.mind).__name__)
+        from gamelib._bots.named import name_of
+
+        return shorten(name_of(self.mind), LONGEST_NAME)
 
 
-def seat_players(minds: Any, seats: int) -> list[Player]:
+class Seating(NamedTuple):
+    """People keep their places in `people`, and so their numbers, whichever of them is `first`."""
+
+    people: tuple[Player, ...]
+    first: int = 0
+
+    @property
+    def players(self) -> list[Player]:
+        return self.in_order(self.people)
+
+    @property
+    def names(self) -> list[str]:
+        """What to call each seat."""
+        return self.in_order(names_of(self.people))
+
+    def in_order(self, things: Sequence[Any]) -> list[Any]:
+        """One thing for each person, in the order of play."""
+        return [*things[self.first :], *things[: self.first]]
+
+    def by_person(self, things: Sequence[Any]) -> list[Any]:
+        """The reverse of `in_order`."""
+        return [*things[-self.first :], *things[: -self.first]]
+
+
+def seat_players(minds: Any, seats: int) -> Seating:
     """Check what was given to `play`. By default, a person starts against bots."""
     usual = [HUMAN, *[OPPONENT] * (seats - 1)]
     if minds is None:
@@ -40,25 +68,17 @@ def seat_players(minds: Any, seats: int) -> list[Player]:
                 f"a player is a function (state, rng) -> move, or one of "
                 f"{', '.join(map(repr, (HUMAN, *LEVELS)))}; not {mind!r}"
             )
-    return [Player(mind) for mind in minds]
+    return Seating(tuple(map(Player, minds)))
 
 
-def names_of(players: Sequence[Player]) -> list[str]:
-    """What to call each seat. Namesakes are told apart by their seats."""
+def names_of(people: Sequence[Player]) -> list[str]:
+    """Namesakes are told apart by their numbers."""
     names = [
-        player.name or (f"Player {seat + 1}" if player.human else player.kind)
-        for seat, player in enumerate(players)
+        player.name or (f"Player {number}" if player.human else player.kind)
+        for number, player in enumerate(people, 1)
     ]
-    return [f"{n} {seat + 1}" if names.count(n) > 1 else n for seat, n in enumerate(names)]
+    return [f"{n} {number}" if names.count(n) > 1 else n for number, n in enumerate(names, 1)]
 
 
-def from_names(names: Sequence[str]) -> list[Player]:
-    """The players of a record: the board saves a bot under the name of its level."""
-    players = []
-    for seat, name in enumerate(names):
-        bots = (Player(level) for level in LEVELS)
-        bot = next((bot for bot in bots if name in (bot.kind, f"{bot.kind} {seat + 1}")), None)
-        players.append(
-            bot or Player(HUMAN, "" if name == f"Player {seat + 1}" else name[:LONGEST_NAME])
-        )
-    return players
+def team_name(person: int, sides: int) -> str:
+    return f"team {'ABCD'[person % sides]}"

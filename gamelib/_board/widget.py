@@ -8,17 +8,20 @@ from typing import Any
 import traitlets
 
 from gamelib._board.controller import Controller
-from gamelib._board.keepsake import Keepsake
+from gamelib._board.keepsake import SCRIPT, Keepsake
 from gamelib._board.page import paint, sheets
-from gamelib._board.players import Player, seat_players
+from gamelib._board.players import Seating, seat_players
 from gamelib._core.game import Game
 from gamelib._core.state import State, as_state
 from gamelib._pictures.palette import INKS
 from gamelib._pictures.picture import Bundle, encode
+from gamelib._system.cache import digest
 
 _STATIC = Path(__file__).with_name("static")
 # How JupyterLab, Voila, VS Code and Colab say that the page is dark.
 _DARK = ':is([data-jp-theme-light="false"], .vscode-dark, [theme="dark"])'
+# This weighs as much as an id, so that the rules nested in it outrank all of the notebook's.
+_ROOT = ":is(.gl-root, #gl-root)"
 
 
 def _read(*names: str) -> str:
@@ -31,29 +34,35 @@ def _inks(selector: str, theme: int, scheme: str) -> str:
 
 
 class Board(Keepsake):
-    """A playable board, made by `play`."""
+    """A playable board, made by `play`.
+
+    `state` is the state that it shows, and `observe(f, "state")` has `f` called for each new one.
+    """
 
     # anywidget loads a single module, so the scripts are joined and share their names.
-    _esm = _read("patch.js", "cursor.js", "files.js", "keepsake.js", "board.js")
+    _esm = SCRIPT + _read("patch.js", "cursor.js", "files.js", "kernel.js", "board.js")
     _css = (
         _inks(".gl-root", 0, "light")
         + _inks(f"{_DARK} .gl-root", 1, "dark")
-        + _read("board.css", "panel.css", "dialogs.css")
+        + f"{_ROOT} {{{_read('board.css', 'panel.css', 'dialogs.css')}}}"
+        + _read("outside.css")
     )
-    _page = traitlets.Unicode().tag(sync=True)
-    _sheets = traitlets.Unicode().tag(sync=True)
+    _invitation = "Run the cell again to play."
 
-    def __init__(self, state: State, players: Sequence[Player]) -> None:
-        super().__init__()
-        self._controller = Controller(state, players, self._repaint)
+    state = traitlets.Instance(State, read_only=True)
+    _page = traitlets.Unicode().tag(sync=True)
+    _previews = traitlets.Dict().tag(sync=True)
+    _sheets = traitlets.Unicode().tag(sync=True)
+    #: What a later board must share with this one to be offered its game.
+    _origin = traitlets.Unicode().tag(sync=True)
+    _id = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, state: State, seating: Seating) -> None:
+        super().__init__(_origin=digest(repr(state)))
+        self._id = self.model_id
+        self._controller = Controller(state, seating, self._repaint)
         self._sheets = str(sheets(self._controller))
         self.on_msg(self._receive)
-
-    @property
-    def state(self) -> State:
-        """The state that the board shows."""
-        with self._controller.jobs.lock:
-            return self._controller.session.state
 
     def close(self) -> None:
         """Stop the bots, and take the board off the page."""
@@ -62,16 +71,30 @@ class Board(Keepsake):
         super().close()
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        board, page = self._controller, self._page
-        if message.get("do") == "sheets":
+        board, page, action = self._controller, self._page, message.get("do")
+        if action == "settle":
             self._sheets = str(sheets(board))
-        elif message.get("do") == "keepsake":
+            self.send({"unfinished": board.unfinished()})
+        elif action == "keepsake":
             self._keep()
+        elif action == "refresh":
+            with board.jobs.lock:
+                self._repaint(board)
         elif (file := board.handle(message)) or page == self._page:
             self.send({"download": file})  # with no repaint, this shows that the kernel is alive
 
-    def _repaint(self, controller: Controller) -> None:
-        self._page = str(paint(controller))
+    def _repaint(self, board: Controller) -> None:
+        self._show(board)
+        try:
+            self.set_trait("state", board.session.state)
+        except Exception as error:  # an observer's, which nobody would see otherwise
+            board.jobs.fail(error)
+            self._show(board)
+
+    def _show(self, board: Controller) -> None:
+        page, previews = paint(board)
+        with self.hold_sync():
+            self._page, self._previews = str(page), previews
 
     def _last_picture(self) -> str:
         svg = base64.b64encode(encode(self._controller.picture(), ".svg")).decode()

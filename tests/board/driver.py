@@ -1,6 +1,7 @@
 """A person at a board with no browser: reads the markup, and sends what its controls would."""
 
 import random
+import threading
 from xml.etree import ElementTree
 
 from gamelib._board.controller import Controller
@@ -25,6 +26,20 @@ class Page:
         return {e.get("aria-label") or "".join(e.itertext()): e.attrib for e in controls}
 
 
+class Gated:
+    """A bot that answers only when the test lets it."""
+
+    name = "Gated"
+
+    def __init__(self):
+        self.asked, self.gate = threading.Semaphore(0), threading.Semaphore(0)
+
+    def __call__(self, state, rng):
+        self.asked.release()
+        assert self.gate.acquire(timeout=60)
+        return state.moves()[0]
+
+
 class Driver:
     """By default, people sit at every seat, and an error on the board fails the test."""
 
@@ -44,9 +59,14 @@ class Driver:
     @property
     def page(self):
         with self.board.jobs.lock:
-            page = Page(paint(self.board))
+            page = Page(paint(self.board).page)
         self._check()
         return page
+
+    @property
+    def box(self):
+        """The text in the record's box."""
+        return self.page.root.find(".//textarea").text.removeprefix("\n")
 
     def says(self, style):
         return " ".join(self.page.texts(style))
@@ -56,14 +76,18 @@ class Driver:
         self._settle()
         return answer
 
-    def click(self, element):
+    def message(self, element):
         assert element.get("aria-disabled") != "true"
+        if "data-with-text" in element:
+            return element["data-do"], self.box
         field = element.get("data-field")
-        return self.do(element["data-do"], field.split("|") if field else element.get("data-value"))
+        return element["data-do"], field.split("|") if field else element.get("data-value")
+
+    def click(self, element):
+        return self.do(*self.message(element))
 
     def press(self, *labels):
-        for label in labels:
-            self.click(self.page.buttons()[label])
+        return [self.click(self.page.buttons()[label]) for label in labels][-1]
 
     def play_out(self, seed=1):
         """Click at random on whatever the page offers, to the end of the game."""

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from gamelib import Terzetto, Tricole, Triplets, solve
+from gamelib import CHANCE, Terzetto, Tricole, Triplets, solve
 from gamelib._board import coach
 from tests.board.driver import Driver
 from tests.variants import TIC_TAC_TOE
@@ -68,16 +68,31 @@ def test_the_overlay_serves_whichever_colour_is_in_hand(state, colour):
     you.press(colour, "Ratings")
     badges = re.findall(r"\d+%|low", you.says("ratings"))
     marked = you.page.having("data-legal")
+    shown = [int(share.text[:-1]) for share in you.page.root.iterfind(".//*[@data-do='show']/b")]
+    assert shown and shown == sorted(shown, reverse=True)
+    assert "Player 1’s chances" in you.says("best")
+    assert re.search(f"Cells rate only ({colour.lower()}|the pattern)", you.says("best"))
     assert len(marked) / 2 < len(badges) <= len(marked)  # a hurried search may skip a few
+
+
+def test_a_bots_ratings_are_not_offered_to_be_played():
+    you = Driver(TIC_TAC_TOE.start().play("B@a1", "O@b2"), ["human", "random"])
+    you.press("Back one move", "Ratings")
+    assert "Random bot’s chances" in you.says("best")
+    assert you.page.texts("rated")[0] == "O@b250%"
+    assert not [control for control in you.page.having("data-do") if control["data-do"] == "show"]
 
 
 def test_the_review_marks_the_losing_move():
     moves = "B@a1", "O@b2", "B@c3", "O@a3", "B@c1", "O@b1", "B@c2"
     you = Driver(TIC_TAC_TOE.start().play(*moves))
     you.press("Review the game")
-    assert you.page.texts("entry") == ["1Player 2O@a3−50.0%"]
-    you.press("1Player 2O@a3−50.0%")
-    assert you.state.history == moves[:4]
+    (entry,) = you.page.texts("entry")
+    assert re.fullmatch("1Player 2: O@a3better O@(a2|b1|b3|c2)−50.0%", entry)
+    you.press(entry)
+    assert you.state.history == moves[:3]
+    (better,) = you.page.having("data-hinted")
+    assert you.says("guidance") == f"Player 2 chose O@a3 here. Better was {better['data-move']}."
     you.do("cell", "a2")
     assert you.board.review is None  # it was the review of another game
 
@@ -94,3 +109,13 @@ def test_solo_splits_the_result_into_luck_and_play():
     assert play < 0
     assert values[0] + luck + play == pytest.approx(len(you.state.winners))
     assert f"Chance at the start{values[0]:.1%}" in you.says("ledger")
+
+
+def test_a_perfect_solo_game_is_called_perfect():
+    state = Terzetto(variant="solo").start()
+    while not state.over:
+        chance = state.player == CHANCE
+        state = state.play("shake:a1,b2,c3" if chance else solve(state).best_moves[0])
+    you = Driver(state)
+    you.press("Review the game")
+    assert "Perfect play" in you.says("ledger") and not you.page.texts("entry")

@@ -20,6 +20,10 @@ def setting_up(game, players=None):
     [
         (["Connect Four"], CONNECT_FOUR),
         (["Teams", "Use gravity"], Triplets(players=4, teams=True, placement="gravity")),
+        (["Gravity", "Teams"], Triplets(players=4, teams=True, placement="gravity")),
+        (["Teams", "Quick", "Three players", "Quick"], Triplets(players=3)),
+        (["Tic-tac-toe", "Standard"], Triplets()),
+        (["Quick", "Tricole", "Rules", "Close", "New game", "Triplets"], Triplets(quick=True)),
         (["Terzetto", "Solo"], Terzetto(variant="solo")),
         (["Tricole", "Shared sheet"], Tricole(scoresheet="shared")),
     ],
@@ -37,15 +41,54 @@ def test_only_placing_by_rows_draws_a_warning():
     assert you.says("advice") == ""
 
 
-def test_impossible_options_are_explained_and_can_be_mended():
+def test_trio_keeps_the_other_options():
+    you = setting_up(Terzetto(mirror=True, misses=3))
+    you.press("Trio", "Start")
+    assert you.state.game == Terzetto(variant="trio", mirror=True, misses=3)
+    assert you.says("variant") == "Trio · mirror images · passes to end: 3"
+
+
+def test_an_option_brings_along_the_one_that_it_needs():
     you = setting_up(Triplets())
     you.do("setup", ["option", "teams", True])
-    assert "needs players=4" in you.says("problem")
-    you.do("start")
-    assert you.state.game == Triplets()
-    you.do("setup", ["option", "players", "4"])
     you.press("Start")
     assert you.state.game == Triplets(players=4, teams=True)
+
+
+@pytest.mark.parametrize(
+    ("option", "wrong", "right", "words"),
+    [
+        ("pieces", "1", "2", "“Starting rule” off"),
+        ("colours", "5", "3", "with 2 players, “Colours each” must be at most 4"),
+        ("line", "x", "4", "“Length of a line” must be a whole number"),
+    ],
+)
+def test_impossible_options_are_explained_and_can_be_mended(option, wrong, right, words):
+    you = setting_up(Triplets())
+    you.do("setup", ["option", option, wrong])
+    assert words in you.says("problem")
+    you.press("Start")
+    assert you.state.game == Triplets()
+    you.do("setup", ["option", option, right])
+    you.press("Start")
+    assert you.state.game == Triplets(**{option: int(right)})
+
+
+def test_people_keep_their_names_colours_and_teams_whoever_starts():
+    you = setting_up(Triplets(players=4, teams=True))
+    you.press("Player 2", "Start")
+    assert you.says("headline") == "Player 2, your turn"
+    assert you.page.texts("name")[0] == "Player 2team B"
+    assert you.state.supply[0] == Triplets(players=4).start().supply[1]
+    assert you.says("variant") == "Teams"
+
+
+@pytest.mark.parametrize("players", [["human", "random"], ["random", "human"]])
+def test_solo_is_played_by_the_person(players):
+    you = Driver(Terzetto(), players)
+    you.do("rematch")
+    you.press("New game", "Solo", "Start")
+    assert (you.says("headline"), you.state.history) == ("Your turn", ())
 
 
 def test_names_levels_and_who_starts():
@@ -61,42 +104,72 @@ def test_colours_are_drafted_in_turn_and_kept_for_the_rematch():
     you = setting_up(Triplets())
     you.press("Drafted in turn", "purple")
     assert "Player 2 picks" in you.says("draft")
-    assert "purple" not in you.page.buttons()
-    you.press("blue", "red", "Start")  # the rest are dealt
+    assert you.page.buttons()["purple"]["aria-disabled"] == "true"
+    you.press("blue", "red", "Deal the rest and start")
     assert you.state.game == Triplets(draft=("PRWG", "BONY"))
     you.do("rematch")
     assert you.state.game == Triplets(draft=("BONY", "PRWG"))
+    you.press("New game", "Player 1", "Start")
+    assert you.state.game == Triplets(draft=("PRWG", "BONY"))
 
 
-def test_a_bot_drafts_for_itself():
+def test_a_bot_drafts_for_itself_until_a_person_takes_its_seat():
     you = setting_up(Triplets(), ["human", "random"])
     you.press("Drafted in turn", "purple")
     assert len(you.board.setup.picks) == 2
+    you.do("setup", ["mind", "1", "0"])
+    assert you.page.texts("hand") == ["Player 1P", "Player 2"]
 
 
-def test_saving_never_overwrites(tmp_path, monkeypatch):
+def test_saving_never_overwrites_or_repeats(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     you = Driver(Tricole())
     for cell in "a1", "a2":
         you.do("cell", cell)
-        you.press("Save, open", "Save beside the notebook", "Close")
+        you.press("Save, open", "Save beside the notebook", "Save beside the notebook", "Close")
     assert [len(load(path).history) for path in sorted(tmp_path.iterdir())] == [1, 2]
+
+
+def test_what_is_saved_is_what_is_on_show():
+    you = Driver(Tricole().start().play("B@a1", "B@a2"))
+    you.press("Undo", "Save, open", "Load the text")
+    assert you.page.texts("move") == ["B@a1"]
+    you.do("type", "game: Triplets\nB@a1 # mine")
+    file = you.press("Save, open", "Download")
+    assert (file["name"], base64.b64decode(file["base64"]).decode()) == ("triplets.txt", you.box)
+
+
+@pytest.mark.parametrize(
+    ("header", "players"),
+    [
+        ("", [("human", ""), ("human", "")]),
+        ("names: Ann, Hard bot", [("human", "Ann"), ("hard", "")]),
+        ("names: Hard bot, Robo\nseats: Human, HARD", [("human", "Hard bot"), ("hard", "Robo")]),
+        ("names: Ann, mine\nseats: human, mine", [("human", "Ann"), ("human", "mine")]),
+    ],
+)
+def test_a_record_says_who_plays(header, players):
+    you = Driver(Tricole(), ["human", "random"])
+    you.do("load", f"game: Tricole\n{header}")
+    assert you.board.session.players == players
+    assert ("has no mine" in you.says("guidance")) == ("mine" in header)
 
 
 def test_a_saved_game_resumes_with_its_names_and_its_bot():
     you = setting_up(Tricole(), ["human", "random"])
     you.do("setup", ["name", "0", "Ann, #1"])
+    you.do("setup", ["name", "1", "Robo"])
     you.press("Start")
     you.do("cell", "c3")
     later = Driver(Terzetto(variant="solo"))
-    later.do("open", you.do("download", ".txt")["base64"])
+    later.do("open", you.press("Save, open", "Download")["base64"])
     assert later.state.history == you.state.history
     assert later.board.session.players == you.board.session.players
 
 
 @pytest.mark.parametrize(("suffix", "start"), [(".svg", b"<svg"), (".png", b"\x89PNG")])
 def test_the_position_downloads_as_a_picture(suffix, start):
-    file = Driver(Tricole()).do("download", suffix)
+    file = Driver(Tricole()).do("export", suffix)
     assert file["name"] == f"tricole{suffix}"
     assert base64.b64decode(file["base64"]).startswith(start)
 
@@ -105,10 +178,14 @@ def test_a_bad_record_names_its_line_and_loses_nothing():
     state, text = Tricole().start().play("B@a1"), "game: Tricole\nB@c3\nB@c3"
     you = Driver(state)
     you.press("Save, open")
-    you.do("load", text)
-    assert "Line 3" in you.says("problem")
-    assert text in you.says("record")
-    assert you.state == state
+    you.do("type", text)
+    for label in "Load the text", "Download", "Save beside the notebook":
+        assert you.press(label) is None
+        assert "Line 3" in you.says("problem")
+    you.press("Close", "Pass", "Save, open")
+    assert (you.box, you.state) == (text, state.play("pass"))
+    you.press("Show the board’s game instead")
+    assert "B@a1" in you.box
 
 
 def test_a_house_rule_opens_its_own_records_and_the_usual_ones():
@@ -133,4 +210,4 @@ def test_names_stay_text_everywhere():
     pages.append(you.page)
     assert all(page.root.find(".//script") is None for page in pages)
     assert name in you.says("stage") and name in you.says("headline")
-    assert b"<script" not in base64.b64decode(you.do("download", ".svg")["base64"])
+    assert b"<script" not in base64.b64decode(you.do("export", ".svg")["base64"])

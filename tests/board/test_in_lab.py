@@ -44,7 +44,7 @@ def lab(shared_lab):
 
 
 def show(lab, game, players=FRIENDS):
-    return lab.run(f"board = play({game}, {players}); board._controller.session._pace = 0; board")
+    return lab.run(f"board = play({game}, {players}); board._controller.bots.pace = 0; board")
 
 
 def history(lab, name="board"):
@@ -136,9 +136,9 @@ def test_letters_reach_the_board_and_not_the_notebook(lab):
 
 def test_hovering_previews_a_move_and_its_points(lab):
     board = show(lab, 'Tricole().start().play("B@c1", "B@c2")')
-    expect(board.locator(".gl-ghost:visible")).to_have_count(0)
+    expect(board.locator("[data-preview]")).to_be_empty()
     cell(board, "c3").hover()
-    expect(board.locator(".gl-ghost:visible")).to_contain_text("+1")
+    expect(board.locator(".gl-aimed")).to_contain_text("+1")
     cell(board, "c2").click()
     expect(board.locator(".gl-refusal")).to_have_text("c2 already has a blue marker.")
     cell(board, "c3").click()
@@ -152,7 +152,7 @@ def test_a_move_shows_before_a_busy_kernel_answers(lab):
         expect(board.locator(".gl-placed")).to_have_count(0)
         cell(board, "a1").click()
         cell(board, "b1").click()
-        expect(board.locator(".gl-ghost:visible")).to_have_attribute("data-ghost", "B@a1")
+        expect(board.locator(".gl-placed")).to_have_attribute("data-preview", "B@a1")
         expect(board.locator(".gl-page")).to_have_attribute("data-ply", "0")
     reaches(board, 1)
     expect(board.locator(".gl-placed")).to_have_count(0)

@@ -4,7 +4,7 @@ import pytest
 
 from gamelib import CHANCE, Game, Terzetto, Tricole, Triplets
 from gamelib._board.page import sheets
-from tests.board.driver import Driver, Page
+from tests.board.driver import Driver, Gated, Page
 from tests.variants import CONNECT_FOUR, TIC_TAC_TOE, VARIANTS
 
 ELL = "shake:a1,a2,b1"
@@ -78,7 +78,7 @@ def test_a_win_is_announced_and_chronicled():
     assert you.says("event") == "Player 1 placed blue on c3 for 1 point."
     assert you.says("headline") == "Player 1 wins, 1–0"
     you.press("Chronicle")
-    assert you.page.texts("entry") == ["5Player 1a1–c3B"]
+    assert you.page.texts("entry") == ["3Player 1a1–c3B"]
 
 
 def test_a_piece_falls_from_anywhere_in_its_column():
@@ -100,7 +100,7 @@ def test_team_totals_add_up():
     you.play_out()
     a, b, c, d = you.state.scores
     assert min(a, b, c, d) > 0
-    assert you.says("totals") == f"Team 1 {a + c}Team 2 {b + d}"
+    assert you.says("totals") == f"Team A {a + c}Team B {b + d}"
 
 
 def test_trio_takes_a_click_for_each_colour():
@@ -115,6 +115,73 @@ def test_choosing_a_colour_already_in_hand_swaps_two_marbles():
     you.press("White")  # the hand was blue, orange, white
     you.do("cell", "b2 0")
     assert you.state.history[-1] == "W@b2,O@b3,B@c2"
+
+
+def test_a_hand_never_outlives_the_well_that_it_came_from():
+    you = Driver(Terzetto(variant="solo").start().play(ELL))
+    you.press("Red")
+    you.do("cell", "b2 0")
+    you.press("Shake", "Turn", "Undo", "Blue")
+    you.do("cell", "b2 0")
+    you.press("Shake")
+    assert you.says("guidance").startswith("Place the pattern")
+    assert {cell["data-move"][0] for cell in you.page.having("data-legal")} == {"O"}
+
+
+@pytest.mark.parametrize(
+    ("state", "colour"),
+    [
+        (Triplets().start(), "Navy"),
+        (Tricole().start(), "Yellow"),
+        (Terzetto().start().play(ELL), "Purple"),
+    ],
+    ids=repr,
+)
+def test_a_colour_chosen_while_the_bot_thinks_is_kept(state, colour):
+    bot = Gated()
+    you = Driver(state, ["human", bot], patient=False)
+    you.click(you.page.having("data-legal")[0])
+    assert bot.asked.acquire(timeout=60)
+    you.press(colour)
+    bot.gate.release()
+    you.board.jobs.wait()
+    if you.state.player == CHANCE:
+        you.press("Shake")
+    assert {cell["data-move"][0] for cell in you.page.having("data-legal")} == {colour[0]}
+
+
+def test_the_chronicle_stays_whole_and_counts_as_the_move_list_does():
+    you = Driver(Tricole().start().play("B@c1", "B@c2", "B@c3", "R@a1", "Y@a2", "R@a3"))
+    you.press("Chronicle")
+    entries = you.page.texts("entry")
+    assert [entry[:9] for entry in entries] == ["2Player 1", "3Player 2"]
+    you.press(entries[0])
+    assert (you.page.texts("entry"), len(you.state.history)) == (entries, 3)
+
+
+class Contrary(Tricole):
+    """A point counts against you."""
+
+    def apply(self, position, move):
+        seat, before = position.player, position.scores[position.player]
+        super().apply(position, move)
+        position.scores[seat] = 2 * before - position.scores[seat]
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "warning"),
+    [
+        (Tricole(), "", ""),
+        (Tricole(), "B@c1 B@c2 B@c3", "If you pass, Player 1 can end the game and win."),
+        (Tricole(), "B@c1 B@c2 B@c3 B@a1", ""),
+        (Tricole(), "B@c1 B@c2 B@c3 B@a1 pass", "Passing ends the game: Player 1 wins."),
+        (Tricole(), "pass", "Passing ends the game."),
+        (Contrary(), "B@c1 B@c2 B@c3", ""),
+        (Contrary(), "B@c1 B@c2 B@c3 B@a1", "If you pass, Player 2 can end the game and win."),
+    ],
+)
+def test_a_pass_says_what_it_would_give_away(game, moves, warning):
+    assert Driver(game.start().play(*moves.split())).says("warning").strip() == warning
 
 
 def test_the_board_says_when_nothing_fits():

@@ -1,30 +1,15 @@
-"""Undo, bots and their threads, errors, and the widget around them."""
+"""Undo, games set aside, bots' turns, errors and Solo's count."""
 
-import threading
-
-import ipywidgets
 import pytest
 
-from gamelib import Terzetto, Tricole, play
-from gamelib._board.luck import Dice, Tally
-from tests.board.driver import Driver, Page
+from gamelib import Terzetto, Tricole
+from gamelib._board.luck import Dice, tally_of
+from tests.board.driver import Driver, Gated
 from tests.variants import TIC_TAC_TOE
 
 
 def first(state, rng):
     return state.moves()[0]
-
-
-class Gated:
-    """A bot that answers only when the test lets it."""
-
-    def __init__(self):
-        self.asked, self.gate = threading.Semaphore(0), threading.Semaphore(0)
-
-    def __call__(self, state, rng):
-        self.asked.release()
-        assert self.gate.acquire(timeout=60)
-        return state.moves()[0]
 
 
 def test_undo_takes_back_the_reply_too_and_redo_restores_it():
@@ -45,6 +30,40 @@ def test_looking_back_loses_nothing_until_a_new_move_is_made():
     assert len(you.page.texts("move")) == 3
     you.do("cell", "e1")
     assert you.page.texts("move") == ["B@a1", "B@e1"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "sign"),
+    [
+        (["New game", "Terzetto", "Start"], "Last game set aside"),
+        (["To the start", "Save, open", "Load the text"], "Last game set aside"),
+        (["To the start", "Pass"], "Later moves set aside"),
+    ],
+)
+def test_undo_brings_back_whatever_was_replaced(labels, sign):
+    you = Driver(Tricole().start().play("B@a1", "B@a2", "B@a3"))
+    you.press(*labels)
+    replacement = you.state
+    assert you.says("sign").startswith(sign)
+    you.press("Undo")
+    assert you.page.texts("move") == ["B@a1", "B@a2", "B@a3+1"]
+    assert you.says("sign").startswith("An earlier position") == ("To the start" in labels)
+    you.press("Redo")
+    assert you.state is replacement
+
+
+def test_a_new_board_offers_the_unfinished_game():
+    old = Driver(Tricole(), ["human", first])
+    assert old.board.unfinished() is None
+    old.do("cell", "c3")
+    new = Driver(Tricole(), ["human", first])
+    new.do("offer", old.board.unfinished())
+    assert (new.state.history, new.board.unfinished()) == ((), None)
+    new.press("Bring back")
+    assert new.state.history == old.state.history
+    assert new.board.session.players == old.board.session.players
+    new.play_out()
+    assert new.board.unfinished() == {}
 
 
 def test_undo_never_rerolls_a_shake():
@@ -140,9 +159,7 @@ def test_a_rule_that_crashes_says_so_and_can_be_undone():
 
 
 def test_the_tally_counts_games_up_to_and_including_a_win():
-    tally = Tally()
-    for won in False, False, True, False, True, False, False, False, True:
-        tally.add(won)
+    tally = tally_of([False, False, True, False, True, False, False, False, True])
     assert (tally.latest, tally.record) == (4, 2)
 
 
@@ -154,46 +171,40 @@ def test_solo_counts_each_game_once_and_abandoned_ones_too():
     assert you.says("totals") == "Game 3 · Record: no win yet"
 
 
-def test_solo_shows_a_record_once_won():
-    class Lenient(Terzetto):
-        _goal = 3
+class Lenient(Terzetto):
+    _goal = 3
 
+
+def test_solo_shows_a_record_once_won():
     you = Driver(Lenient(variant="solo"))
     you.press("Shake", "New game", "Start")
     you.play_out()
     assert you.says("totals") == "That win took 2 games · Record: a win in 2 games"
 
 
-def test_the_widget_plays_what_the_page_sends():
-    board = play(Tricole(), ["human", "human"])
-    assert isinstance(board, ipywidgets.Widget)
-    board._handle_custom_msg({"do": "cell", "value": "c3"}, [])
-    assert board.state.history == ("B@c3",)
-    assert Page(board._page).texts("event") == ["Player 1 added blue to c3."]
-    assert {"image/png", "application/vnd.jupyter.widget-view+json"} < set(
-        board._repr_mimebundle_()[0]
-    )
-
-
-def test_closing_the_widget_stops_its_bots():
-    bot = Gated()
-    board = play(Tricole(), [bot, bot])
-    assert bot.asked.acquire(timeout=60)
-    board.close()
-    bot.gate.release()
-    board._controller.jobs.wait()
-    assert board.state.history == ()
+def test_a_solo_game_that_comes_back_is_no_loss():
+    you = Driver(Terzetto(variant="solo"))
+    you.press("Shake")
+    you.click(you.page.having("data-legal")[0])
+    you.press("Save, open", "Load the text")
+    assert you.says("totals") == "Game 1 · Record: no win yet"
+    you.press("New game", "Start")
+    assert you.says("totals") == "Game 2 · Record: no win yet"
+    you.press("Undo")
+    assert you.says("totals") == "Game 1 · Record: no win yet"
 
 
 @pytest.mark.parametrize(
-    ("players", "message"),
+    ("labels", "totals"),
     [
-        ("hard", "one for each seat"),
-        (["human"], "one for each seat"),
-        (["human", "clever"], "'easy', 'medium', 'hard'; not 'clever'"),
-        (["human", 3], "a player is a function"),
+        (["Undo"], "That win took 1 game · Record: a win in 1 game"),
+        (["Shake", "Undo"], "A helped win sets no record · Record: no win yet"),
     ],
 )
-def test_wrong_players_are_refused_at_once(players, message):
-    with pytest.raises(ValueError, match=message):
-        play(Tricole(), players)
+def test_a_win_after_seeing_a_shake_too_soon_is_helped(labels, totals):
+    you = Driver(Lenient(variant="solo"))
+    you.press("Shake")
+    you.click(you.page.having("data-legal")[0])
+    you.press(*labels)
+    you.play_out()
+    assert you.says("totals") == totals

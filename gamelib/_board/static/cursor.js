@@ -3,9 +3,11 @@
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 class Cursor {
-  constructor(root) {
+  constructor(root, previews) {
     this.root = root;
+    this.previews = previews; // gives each move's markup
     this.aim = null; // the cell whose move is previewed
+    this.placed = null; // a move that the kernel has yet to answer
     this.name = null; // where the keyboard last was
   }
 
@@ -15,7 +17,7 @@ class Cursor {
 
   // The board is a single tab stop: a hint if there is one, or else where the keyboard last was.
   home() {
-    const own = this.cells().filter((cell) => "own" in cell.dataset);
+    const own = [...this.root.querySelectorAll("[data-own]")];
     return (
       own.find((cell) => "hinted" in cell.dataset) ??
       own.find((cell) => cell.dataset.cell === this.name) ??
@@ -25,32 +27,39 @@ class Cursor {
   }
 
   aimAt(cell) {
+    if (cell === this.aim) return;
     this.aim = cell;
     this.show();
   }
 
   show() {
-    const move = this.aim?.isConnected ? this.aim.dataset.move : undefined;
-    for (const ghost of this.root.querySelectorAll("[data-ghost]")) {
-      ghost.classList.toggle("gl-aimed", ghost.dataset.ghost === move);
-    }
-    this.root.classList.toggle("gl-aiming", Boolean(move) && "legal" in this.aim.dataset);
     const home = this.home();
-    for (const cell of this.cells()) {
-      if ((cell.tabIndex === 0) !== (cell === home)) cell.tabIndex = cell === home ? 0 : -1;
+    for (const stop of this.root.querySelectorAll('[data-cell][tabindex="0"]')) {
+      if (stop !== home) stop.tabIndex = -1;
     }
+    if (home) home.tabIndex = 0;
+
+    const layer = this.root.querySelector("[data-preview]");
+    if (!layer) return;
+    const move = this.placed ?? (this.aim?.isConnected ? this.aim.dataset.move : undefined);
+    const markup = this.previews()[move] ?? "";
+    if (layer.markup !== markup) layer.innerHTML = layer.markup = markup;
+    layer.setAttribute("class", this.placed ? "gl-placed" : markup ? "gl-aimed" : "");
+    layer.dataset.preview = markup ? move : "";
+    layer.previousSibling.style.display = markup ? "none" : ""; // the hint gives way
   }
 
   // A legal move's preview turns solid at once, and stands in until the kernel answers.
   place(cell) {
-    const move = CSS.escape(cell.dataset.move ?? "");
-    const legal = this.root.querySelector(`[data-legal][data-move="${move}"]`);
-    if (!legal || this.root.querySelector(".gl-placed")) return;
-    this.root.querySelector(`[data-ghost="${move}"]`)?.classList.add("gl-placed");
+    const { move } = cell.dataset;
+    if (this.placed || !this.root.querySelector(`[data-legal][data-move="${CSS.escape(move)}"]`)) return;
+    this.placed = move;
+    this.show();
   }
 
   lift() {
-    this.root.querySelector(".gl-placed")?.classList.remove("gl-placed");
+    this.placed = null;
+    this.show();
   }
 
   // Go to the nearest cell that way. Going by geometry serves squares and hexes alike.
@@ -64,8 +73,7 @@ class Cursor {
       // Among hexes, right leans up and left leans down, so that each undoes the other.
       return along > 1 && along > across ? along + across + 0.1 * dx * (y - y0) : Infinity;
     };
-    const nearest = this.cells().reduce((a, b) => (distance(b) < distance(a) ? b : a), from);
-    nearest.focus({ preventScroll: true });
+    return this.cells().reduce((a, b) => (distance(b) < distance(a) ? b : a), from);
   }
 }
 

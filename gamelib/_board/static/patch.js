@@ -1,6 +1,8 @@
 // Bring a node's children into line with new markup. Nodes are changed in place, because
 // replacing them would lose the keyboard focus, and any click between press and release.
 
+const FIELDS = "input:not([type=file]), select, textarea";
+
 function patch(node, markup) {
   const template = document.createElement("template");
   template.innerHTML = markup;
@@ -32,9 +34,9 @@ function patchNode(old, fresh) {
     const wanted = fresh.getAttribute(name);
     if (old.getAttribute(name) !== wanted) old.setAttribute(name, wanted);
   }
-  patchChildren(old, fresh);
-  // Once touched, a field ignores its attributes. A slider being dragged knows best.
-  if (typeof value === "string" && old.matches("input:not([type=file], [type=range]:active), select, textarea")) {
+  if (!old.hasAttribute("data-preview")) patchChildren(old, fresh); // the cursor fills that layer
+  // Once touched, a field ignores its attributes. One that is being typed in or dragged knows best.
+  if (typeof value === "string" && old.matches(FIELDS) && !old.inUse) {
     if (old.value !== value) old.value = value;
     if (old.type === "checkbox") old.checked = checked;
   }
