@@ -42,6 +42,8 @@ _LAZY = {
     "load": "_records",
     "solve": "_bots.solver",
     "lesson": "_teaching.lesson",
+    "class_bots": "_teaching.hand_ins.marking",
+    "marks": "_teaching.hand_ins.marking",
 }
 
 if _TYPE_CHECKING:
@@ -63,6 +65,7 @@ if _TYPE_CHECKING:
     from gamelib._simulation.move_table import move_table
     from gamelib._simulation.replay import replay
     from gamelib._simulation.simulate import Interrupted, simulate
+    from gamelib._teaching.hand_ins.marking import class_bots, marks
     from gamelib._teaching.lesson import lesson
 
 __all__ = [
@@ -78,10 +81,12 @@ __all__ = [
     "Triplets",
     "bot",
     "check",
+    "class_bots",
     "compare",
     "gallery",
     "lesson",
     "load",
+    "marks",
     "move_table",
     "pattern_picture",
     "play",

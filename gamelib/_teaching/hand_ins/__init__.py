@@ -1,0 +1,1 @@
+"""From a folder of handed-in notebooks to marks, and to bots."""
