@@ -13,9 +13,8 @@ from gamelib._teaching.exercises import BOT_GAME, EXERCISES
 from gamelib._teaching.hand_ins import running
 from gamelib._teaching.hand_ins.reading import read_folder
 
-COUNT = (
-    "def count_lines(colours, length):\n    return (colours**length + colours**half(length)) // 2"
-)
+FIRST = EXERCISES["1_counting"][0]
+COUNT = f"def {FIRST}(colours, length):\n    return (colours**length + colours**half(length)) // 2"
 HALF = "def half(n):\n    return (n + 1) // 2"
 MIRROR = """def mirror(shape):
     right = max(x for x, y in shape)
@@ -47,7 +46,7 @@ def table(tmp_path_factory):
         HALF,
         MIRROR,
     )
-    hand_in(folder / "=1+1.ipynb", "def count_lines(*_):\n    raise ValueError('a;=2\\n\\x00')")
+    hand_in(folder / "=1+1.ipynb", f"def {FIRST}(*_):\n    raise ValueError('a;=2\\n\\x00')")
     (folder / "cut short.ipynb").write_text('{"cells": [{"cell_ty')
     (folder / "essay.pdf").write_bytes(b"%PDF\xff\xfe")
     (folder / "absent").mkdir()
@@ -63,7 +62,7 @@ def test_there_is_a_row_a_student_and_a_column_an_exercise(table):
     assert list(table) == [*EXERCISES["1_counting"], "total", "notes"]
     nothing = dict.fromkeys(["'=1+1", "absent", "cut short", "essay", "other work"], 0)
     assert table.total.to_dict() == {**nothing, "untidy": 2, "Zoë": 2}
-    assert table.loc["Zoë", ["count_lines", "mirror"]].tolist() == [1, 1]
+    assert table.loc["Zoë", [FIRST, "mirror"]].tolist() == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -92,10 +91,10 @@ def test_no_cell_of_the_saved_table_is_a_formula(table, separator):
 
 def test_an_endless_answer_costs_only_its_own_mark_and_leaves_no_process(tmp_path):
     before = set(psutil.Process().children(recursive=True))
-    hand_in(tmp_path / "ann.ipynb", f"def count_lines(*_):\n{FOR_EVER}", MIRROR)
+    hand_in(tmp_path / "ann.ipynb", f"def {FIRST}(*_):\n{FOR_EVER}", MIRROR)
     ann = marks(tmp_path, seconds=6).loc["ann"]
-    assert (ann.count_lines, ann.mirror) == (0, 1)
-    assert "count_lines: It was stopped after 6 s" in ann.notes
+    assert (ann[FIRST], ann.mirror) == (0, 1)
+    assert f"{FIRST}: It was stopped after 6 s" in ann.notes
     assert set(psutil.Process().children(recursive=True)) <= before
 
 
