@@ -32,8 +32,9 @@ def test_students_get_only_notebooks_and_no_outputs(handed_out):
 def test_a_lesson_differs_from_its_source_only_by_folded_explanations(handed_out):
     for source in NOTEBOOKS.glob("lessons/*.ipynb"):
         theirs = nbformat.read(handed_out / "lessons" / source.name, 4).cells
-        kept = [cell for cell in nbformat.read(source, 4).cells if "/studies/" not in cell.source]
-        for ours, cell in zip(kept, theirs, strict=True):
+        cells = nbformat.read(source, 4).cells
+        assert any("explanation" in cell.metadata.get("tags", ()) for cell in cells)
+        for ours, cell in zip(cells, theirs, strict=True):
             if "explanation" in ours.metadata.get("tags", ()):
                 folded = (
                     rf"<details>\n<summary>.*</summary>\n\n{re.escape(ours.source)}\n\n</details>"

@@ -2,13 +2,16 @@ import csv
 import io
 import json
 import pickle
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
 from gamelib import class_bots, marks, tournament
+from gamelib._teaching.edition import notebook_files
 from gamelib._teaching.exercises import BOT_GAME, EXERCISES
 from gamelib._teaching.hand_ins import running
 from gamelib._teaching.hand_ins.reading import read_folder
@@ -87,6 +90,19 @@ def test_no_cell_of_the_saved_table_is_a_formula(table, separator):
     rows = list(csv.reader(io.StringIO(table.to_csv()), delimiter=separator))
     assert len(rows) == len(table) + 1
     assert not [cell for row in rows for cell in row if cell.lstrip().startswith(tuple("=+-@"))]
+
+
+def test_a_lesson_earns_nothing_as_handed_out_and_everything_with_the_solutions(tmp_path):
+    lesson = notebook_files(student=True)[Path("lessons/1_counting.ipynb")]
+    (tmp_path / "blank.ipynb").write_bytes(lesson)
+    solutions = notebook_files()[Path("lessons/solutions.md")].decode()
+    answers = re.findall(r"```python\s(.*?)```", solutions, re.S)[:4]
+    code = ["".join(c["source"]) for c in json.loads(lesson)["cells"] if c["cell_type"] == "code"]
+    hand_in(tmp_path / "full.ipynb", *code, *answers)
+    found = marks(tmp_path)
+    assert found.total.to_dict() == {"blank": 0, "full": 4}
+    assert found.notes.blank.count("Not attempted.") == 4
+    assert found.notes.full == ""
 
 
 def test_an_endless_answer_costs_only_its_own_mark_and_leaves_no_process(tmp_path):
