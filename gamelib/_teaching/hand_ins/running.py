@@ -14,10 +14,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-import loky
 import psutil
 
 from gamelib._system.progress import progress_bar
+from gamelib._system.workers import cores
 from gamelib._teaching.exercises import BOT, EXERCISES
 from gamelib._teaching.hand_ins.reading import HandIn, sets_answer
 
@@ -40,7 +40,7 @@ class Outcome:
 def run_all(hand_ins: Sequence[HandIn], purpose: Purpose, seconds: float) -> list[Outcome]:
     stop, outcomes = threading.Event(), []
     with (
-        ThreadPoolExecutor(min(4, loky.cpu_count())) as pool,
+        ThreadPoolExecutor(min(4, cores())) as pool,
         progress_bar(len(hand_ins), "notebooks") as bar,
     ):
         try:
@@ -96,7 +96,7 @@ def _attempt(steps: list[Step], seconds: float, stop: threading.Event) -> tuple[
     paths = [str(Path(__file__).resolve().parents[3]), os.environ.get("PYTHONPATH", "")]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         job, log, desk = (Path(temporary, name) for name in ("job", "log", "desk"))
-        job.write_text(json.dumps([steps, seconds + _START_UP]))
+        job.write_text(json.dumps({"steps": steps, "patience": seconds + _START_UP}))
         log.touch()
         desk.mkdir()
         with psutil.Popen(

@@ -44,8 +44,9 @@ def _follow(steps: list[Any], patience: float, log: IO[str]) -> None:
 
 
 if __name__ == "__main__":
-    with open(sys.argv[2], "a") as file:
-        _follow(*json.loads(Path(sys.argv[1]).read_text()), file)
+    job, log = map(Path, sys.argv[1:])
+    with log.open("a") as file:
+        _follow(**json.loads(job.read_text()), log=file)
     for child in psutil.Process().children(recursive=True):
         child.kill()
     os._exit(0)  # without waiting for the student's threads

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from gamelib._games.terzetto.game import Terzetto
 from gamelib._teaching.printables.page import FAINT, MIDDLE, Page, key_to
 
 _CREDIT = "Designed by Theora Design. Published by Gamewright."
@@ -46,12 +45,11 @@ def pages() -> Iterator[Page]:
     page.ax.hlines(151, 20, 190, FAINT, "dashed", lw=0.6)
     yield page
 
-    supply = Terzetto().start().supply[0]
-    colours = "".join(supply)
+    colours = "BOWNRGYP"
     page = Page("Terzetto: the marbles", f"Cut along the lines. {key_to(colours)}")
     for top, owner in ((48, "One player's"), (130, "The other player's")):
         page.text(MIDDLE, top - 5, owner)
-        page.cut_out(top, [colours] * supply[colours[0]], 20)
+        page.cut_out(top, [colours] * 3, 20)
     page.text(MIDDLE, 207, "The shaker's three balls")
     for x in (MIDDLE - 20, MIDDLE, MIDDLE + 20):
         page.box(x, 222, 20, 20, ec=FAINT, lw=0.4)

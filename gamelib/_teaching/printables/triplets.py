@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from gamelib._games.triplets.game import Triplets
 from gamelib._teaching.printables.page import MARGIN, MIDDLE, WIDTH, Page, key_to
 
 _CREDIT = "Published as “8” by Skillmill. Designed by Max Hareiter and Ute Leonhartsberger."
@@ -35,8 +34,7 @@ _EXAMPLES = {
 
 
 def pages() -> Iterator[Page]:
-    game = Triplets()
-    rounds, squares = ("".join(supply) for supply in game.start().supply)
+    rounds, squares = "BOWN", "RGYP"
 
     page = Page("Triplets", _CREDIT)
     page.paragraphs(40, _RULES)
@@ -51,7 +49,7 @@ def pages() -> Iterator[Page]:
     yield page
 
     page = Page("Triplets: the board", "Fill it from the bottom. Three players cover rows 7 and 8.")
-    page.grid(MIDDLE, 36, game.columns, game.rows, 22, named=True)
+    page.grid(MIDDLE, 36, 8, 8, 22, named=True)
     page.text(MARGIN + 4, 222, "Name", ha="left", weight="bold")
     page.text(MARGIN + 54, 222, "Order of colours", ha="left", weight="bold")
     page.text(MARGIN + 104, 222, "Triplets", ha="left", weight="bold")
@@ -59,5 +57,5 @@ def pages() -> Iterator[Page]:
     yield page
 
     page = Page("Triplets: the pieces", f"Cut along the lines. {key_to(rounds + squares)}")
-    page.cut_out(40, [colour * game.pieces for colour in rounds + squares], 20, squares)
+    page.cut_out(40, [colour * 8 for colour in rounds + squares], 20, squares)
     yield page
