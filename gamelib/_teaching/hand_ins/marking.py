@@ -12,7 +12,8 @@ from gamelib._core.options import whole_number
 from gamelib._teaching.exercises import BOT, EXERCISES
 from gamelib._teaching.hand_ins.entries import Entry
 from gamelib._teaching.hand_ins.reading import HandIn, read_folder
-from gamelib._teaching.hand_ins.running import Outcome, Purpose, run_all
+from gamelib._teaching.hand_ins.running import Outcome, run_all
+from gamelib._teaching.hand_ins.steps import Purpose
 
 _LONGEST_NOTE = 240
 _MOST_PROBLEMS = 3  # the rest mostly follow from the first

@@ -1,52 +1,40 @@
-"""The program that runs one student's code, and logs each step before it begins."""
+"""One step of one student's notebook, in the process that is given over to it."""
 
-import faulthandler
-import json
 import os
-import sys
-from pathlib import Path
-from typing import IO, Any
+from typing import Any, Literal, NamedTuple
 
-import psutil
-
+from gamelib._system.workers import end_within
 from gamelib._teaching.exercises import judge
 from gamelib._teaching.hand_ins.entries import enter
 
+Purpose = Literal["judge", "enter"]
 
-def _follow(steps: list[Any], patience: float, log: IO[str]) -> None:
-    def write(**entry: object) -> None:
-        print(json.dumps(entry), file=log, flush=True)
-
-    namespace = {"__name__": "__main__", "display": print}
-    waiting = {subject for action, subject, _ in steps if action != "run"}
-    for number, (action, subject, cell) in enumerate(steps):
-        if not waiting:
-            break
-        if action != "run" and subject not in waiting:
-            continue
-        write(step=number)
-        faulthandler.dump_traceback_later(patience, exit=True)  # in case the marker has gone
-        try:
-            if action == "run":
-                exec(subject, namespace)
-                continue
-            verdict = (judge if action == "judge" else enter)(subject, namespace)
-            write(step=number, name=subject, verdict=(verdict.status, verdict.message))
-            if verdict.status != "wrong":
-                waiting.remove(subject)
-        except BaseException as error:
-            reason = f"stopped with {type(error).__name__}: {error}"
-            if action == "run":
-                write(step=number, problem=f"Cell {cell} {reason}.")
-            else:
-                write(step=number, name=subject, verdict=("wrong", f"It {reason}."))
-    write(finished=True)
+_namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
 
 
-if __name__ == "__main__":
-    job, log = map(Path, sys.argv[1:])
-    with log.open("a") as file:
-        _follow(**json.loads(job.read_text()), log=file)
-    for child in psutil.Process().children(recursive=True):
-        child.kill()
-    os._exit(0)  # without waiting for the student's threads
+class Step(NamedTuple):
+    """Run a cell's statement, judge the exercise of a name, or enter the bot of that name."""
+
+    action: Literal["run"] | Purpose
+    subject: str
+    cell: int
+
+
+def begin() -> int:
+    """Return the process's number, once this module's imports are paid for."""
+    return os.getpid()
+
+
+def take(step: Step, folder: str, seconds: float) -> tuple[str, str]:
+    """A verdict's status and message, or else "failed" and what went wrong."""
+    end_within(2 * seconds + 60)
+    os.chdir(folder)
+    os.environ["MPLBACKEND"] = "Agg"
+    try:
+        if step.action == "run":
+            exec(step.subject, _namespace)
+            return "solved", ""
+        verdict = (judge if step.action == "judge" else enter)(step.subject, _namespace)
+        return verdict.status, verdict.message
+    except BaseException as error:
+        return "failed", f"stopped with {type(error).__name__}: {error}"
