@@ -65,6 +65,16 @@ def _write_printables(folder: Path) -> None:
     print(f"Wrote {added} in {folder}. Print on one side, on A4 or Letter.")
 
 
+def _build_site(folder: Path, student: bool) -> None:
+    from gamelib._teaching.site import SiteError, build_site
+
+    try:
+        build_site(folder, student)
+    except SiteError as error:
+        sys.exit(str(error))
+    print(f"Built the site in {folder}. Put all that it holds on a web host.")
+
+
 def _folder(text: str) -> Path:
     return Path(text).expanduser()
 
@@ -84,6 +94,11 @@ def _main(arguments: list[str]) -> None:
     command = commands.add_parser("printables", help="write PDFs, for playing on paper")
     command.add_argument("folder", type=_folder)
     command.set_defaults(run=_write_printables)
+
+    command = commands.add_parser("site", help="build the browser edition, as static files")
+    command.add_argument("folder", type=_folder)
+    command.add_argument("--student", action="store_true", help="with no outputs or solutions")
+    command.set_defaults(run=_build_site)
 
     chosen = vars(parser.parse_args(arguments))
     name, run = chosen.pop("command"), chosen.pop("run")

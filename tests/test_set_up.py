@@ -15,6 +15,7 @@ import start
 from gamelib import __main__ as command_line
 
 ROOT = Path(__file__).parent.parent
+BROWSER = {"sys_platform": "emscripten", "platform_machine": "wasm32", "python_version": "3.14"}
 
 
 class Machine:
@@ -148,8 +149,7 @@ def test_an_install_keeps_what_colab_has(name, version):
 
 
 def test_an_install_in_a_browser_asks_for_nothing_that_a_browser_lacks():
-    browser = {"sys_platform": "emscripten", "platform_machine": "wasm32", "python_version": "3.14"}
-    assert not {"numba", "loky", "psutil", "ipykernel"} & requirements(browser).keys()
+    assert not {"numba", "loky", "psutil", "ipykernel"} & requirements(BROWSER).keys()
 
 
 def requirements(machine):
