@@ -13,6 +13,7 @@ dependencies:
   - jupyterlab
   - loky>=3.5
   - matplotlib-base
+  - nbformat
   - numba
   - numpy
   - pandas

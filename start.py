@@ -17,6 +17,7 @@ PYTHON = ENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 UNFINISHED = ENV / "unfinished"  # outlives an install that was cut short
 PLACE = ENV / "place"  # where it was installed, which its scripts remember
 FIND_JUPYTERLAB = "import importlib.util as u, sys; sys.exit(not u.find_spec('jupyterlab'))"
+SIGN_NOTEBOOKS = "from gamelib._teaching.trust import sign_unchanged as sign; sign('notebooks')"
 FIRST_PAGE = "/lab/tree/notebooks/start_here.ipynb"
 # Signs of a browser that cannot read Jupyter's redirect file: a snap, or ChromeOS's own.
 WALLED_OFF_BROWSERS = (
@@ -103,6 +104,7 @@ def main(arguments):
     signal.signal(signal.SIGINT, lambda *_: None)  # from here on, Ctrl-C is the child's to answer
     if testing:
         return python("-m", "pytest", "-n", "auto", "--maxprocesses=4", *arguments[1:])
+    python("-c", SIGN_NOTEBOOKS)  # or a board would be dead once the page is reloaded
     return python("-m", "jupyterlab", *lab_options(), *arguments)
 
 

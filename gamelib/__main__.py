@@ -9,6 +9,7 @@ import gamelib
 from gamelib._core.game import BUILT_IN, Game
 from gamelib._system.files import write_atomically
 from gamelib._teaching.edition import notebook_files
+from gamelib._teaching.trust import sign_unchanged
 
 
 def _compile() -> None:
@@ -55,6 +56,7 @@ def _copy_notebooks(folder: Path, student: bool) -> None:
     if student and any(folder.glob("lessons/**/solutions.md")):
         sys.exit(f"{folder} holds the solutions. Choose a new folder for the student edition.")
     added = _add_files(folder, notebook_files(student))
+    sign_unchanged(folder)
     print(f"Copied {added}. Begin with {folder / 'start_here.ipynb'}")
 
 

@@ -14,6 +14,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from gamelib._teaching.trust import list_as_shipped
+
 HERE = Path(__file__).resolve().parent
 NOTEBOOKS = sorted(path for path in HERE.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -65,3 +67,4 @@ if __name__ == "__main__":
         nbformat.write(tidy(execute(nbformat.read(path, 4), path.parent)), path)
         size = path.stat().st_size / 1000
         print(f"{path.name}: {time.perf_counter() - began:.0f} s, {size:.0f} KB")
+    list_as_shipped(HERE)

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parents[1]
+_IN_A_WHEEL = _PACKAGE / "_notebooks"
+SOURCE = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _PACKAGE.parent / "notebooks"
 _FOR_STUDENTS = ("start_here.ipynb", "play", "lessons")
 _LINK = re.compile(r"\]\(([^)#:]+\.ipynb)")
 _FOLD = "<details>\n<summary><b>Made your prediction? Click for the explanation.</b></summary>"
@@ -19,17 +21,14 @@ def notebook_files(student: bool = False, only: Collection[str] = ()) -> dict[Pa
     A text cell that links to a notebook which is left out is left out with it.
     """
     only = only or (_FOR_STUDENTS if student else ())
-    source = _PACKAGE / "_notebooks"  # in a wheel
-    if not source.is_dir():
-        source = _PACKAGE.parent / "notebooks"
     names = [
         name
-        for name in sorted(path.relative_to(source) for path in source.rglob("*") if path.is_file())
+        for name in sorted(path.relative_to(SOURCE) for path in SOURCE.rglob("*") if path.is_file())
         if not any(part.startswith((".", "__pycache__")) for part in name.parts)
         and (name.parts[0] in only or not only)
         and (name.suffix == ".ipynb" or not student)
     ]
-    files = {name: (source / name).read_bytes() for name in names}
+    files = {name: (SOURCE / name).read_bytes() for name in names}
     for name in names:
         if only and name.suffix == ".ipynb":
             notebook = json.loads(files[name])

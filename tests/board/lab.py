@@ -36,12 +36,13 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "extensionmanager-extension/plugin": {"enabled": False},
 }
+SCREEN = {"width": 1366, "height": 768}
 PANEL = "jupyterapp.shell.currentWidget"
 
 
 @contextlib.contextmanager
 def open_lab(folder):
-    with _server(folder) as url, sync_playwright() as playwright:
+    with serve(folder) as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser(), args=QUIET_BROWSER)
         try:
             yield Lab(folder, url, browser)
@@ -50,7 +51,7 @@ def open_lab(folder):
 
 
 @contextlib.contextmanager
-def _server(folder):
+def serve(folder):
     for name, values in SETTINGS.items():
         file = folder / ".settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -78,10 +79,14 @@ def _server(folder):
         info = next((folder / ".runtime").glob("jpserver-*[0-9].json"))
         yield f"http://127.0.0.1:{json.loads(info.read_text())['port']}/lab?token={token}"
     finally:
-        for process in [*server.children(recursive=True), server]:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.kill()
-        server.wait()
+        kill_with_children(server)
+
+
+def kill_with_children(parent):
+    for process in [*parent.children(recursive=True), parent]:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.kill()
+    parent.wait()
 
 
 class Lab:
@@ -90,7 +95,7 @@ class Lab:
     def __init__(self, folder, url, browser):
         self.folder = folder
         self.errors, self.requests = [], []
-        context = browser.new_context(viewport={"width": 1280, "height": 900})
+        context = browser.new_context(viewport=SCREEN)
         self.page = page = context.new_page()
         page.set_default_timeout(90_000)
         self._devtools = context.new_cdp_session(page)
@@ -111,9 +116,11 @@ class Lab:
     def wait_for_kernel(self):
         self.page.wait_for_function(f"{PANEL}.sessionContext?.session?.kernel?.status === 'idle'")
 
-    def run(self, code, boards=1):
+    def run(self, code, boards=1, afresh=True):
         """Run code in the notebook's only cell, and return the boards that it shows."""
         self.page.mouse.move(0, 0)
+        if afresh:
+            self.page.evaluate("localStorage.clear()")
         self.command("notebook:clear-all-cell-outputs")
         source = f"from gamelib import *\n{code}"
         self.page.evaluate(

@@ -2,12 +2,19 @@
 
 import contextlib
 import json
+import os
+import re
+import subprocess
+import sys
 
+import nbclient
+import nbconvert
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from gamelib import load
-from tests.board.lab import PANEL, open_lab
+from tests.board.lab import PANEL, SCREEN, open_lab
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=60_000)
@@ -131,7 +138,19 @@ def test_letters_reach_the_board_and_not_the_notebook(lab):
     assert history(lab) == ["R@b2", "pass"]
     keys.press("u")
     reaches(board, 1)
-    assert lab.page.evaluate(f"{PANEL}.model.cells.length") == 1
+    board.locator(".gl-status").click()
+    for key in "r", "Shift+Enter", "Control+Enter", "Escape", "m", "i":  # r would make it raw text
+        keys.press(key)
+    reaches(board, 2)
+    button(board, "Save, open").click()
+    board.locator("textarea").click()
+    for key in "Control+End", "Shift+Enter", "#", "Alt+Enter", "Escape":
+        keys.press(key)
+    expect(board.locator("[data-cell]:focus")).to_have_count(1)
+    button(board, "Save, open").click()
+    expect(board.locator("textarea")).to_have_value(re.compile(r"pass\n\n#"))
+    assert history(lab) == ["R@b2", "pass"]
+    assert lab.page.evaluate(f"[...{PANEL}.model.cells].map(cell => cell.type)") == ["code"]
 
 
 def test_hovering_previews_a_move_and_its_points(lab):
@@ -233,6 +252,13 @@ def test_set_up_save_and_open(lab, tmp_path):
     button(board, "Use gravity").click()
     expect(board.get_by_label("Placement")).to_have_value("gravity")
     board.get_by_label("Name of player 1").fill(name)
+    expect(button(board, name)).to_be_visible()
+    board.get_by_label("Name of player 2").press_sequentially("Bo ")
+    expect(button(board, "Bo")).to_be_visible()
+    button(board, "Drafted in turn").click(delay=300)
+    button(board, "red").dblclick(delay=150)
+    expect(board.locator(".gl-hand")).to_have_text([f"{name}R", "Bo"])
+    button(board, "Dealt").click()
     button(board, "Start").click()
     expect(board.locator(".gl-headline")).to_have_text(f"{name}, your turn")
     cell(board, "c8").click()
@@ -246,6 +272,102 @@ def test_set_up_save_and_open(lab, tmp_path):
     board.locator("[type=file]").set_input_files(typed)
     expect(board.locator(".gl-headline")).to_have_text("Bo, your turn")
     expect(board.locator(".gl-event")).to_have_text("Zoë added blue to c1.")
+
+
+def test_a_bot_prints_as_it_thinks_and_leaves_typed_text_alone(lab):
+    board = lab.run(
+        "import threading\n"
+        "gate = threading.Event()\n"
+        "def slow(state, rng): print('let me see'); gate.wait(90); return 'Y@a1'\n"
+        "board = play(Tricole(), [slow, 'human']); board"
+    )
+    expect(board.locator(".gl-printed")).to_contain_text("let me see")
+    button(board, "Save, open").click()
+    board.locator("textarea").fill("game: Triplets")
+    lab.ask("gate.set()")
+    reaches(board, 1)
+    with lab.page.expect_download() as download:
+        button(board, "Download").click()
+    assert download.value.path().read_text() == "game: Triplets"
+
+
+def test_a_cell_that_is_run_again_offers_its_game_back(lab):
+    code = f"board = play(Tricole(), {FRIENDS}); board"
+    cell(lab.run(code), "c3").click()
+    lab.page.wait_for_function("Object.values(localStorage).some(kept => kept.includes('B@c3'))")
+    board = lab.run(code, afresh=False)
+    button(board, "Bring back").click()
+    reaches(board, 1)
+    assert history(lab) == ["B@c3"]
+
+
+def test_in_a_box_the_board_keeps_its_width_and_its_own_styles(lab):
+    board = lab.run("import ipywidgets as w\nw.HBox([play(Tricole()), w.Label('beside')])")
+    assert board.bounding_box()["width"] > 700
+    expect(lab.page.get_by_text("beside", exact=True)).to_be_in_viewport()
+    button(board, "Rules").click()
+    expect(board.locator("dt").first).to_have_css("float", "none")
+    expect(board.locator("kbd").first).to_have_css("box-shadow", "none")
+
+
+def test_on_a_phone_the_holes_are_large_and_the_view_follows_the_keyboard(lab):
+    lab.page.set_viewport_size({"width": 390, "height": 500})
+    try:
+        board = show(lab, 'Terzetto().start().play("shake:a1,a2,b1", "B@a1,a2,b1")')
+        for target in cell(board, "a1"), board.locator(".gl-move"), board.get_by_role("slider"):
+            assert min(target.bounding_box()[side] for side in ("width", "height")) >= 24
+        cell(board, "a5").focus()
+        for key in ["ArrowDown"] * 4 + ["ArrowLeft"] * 5:
+            lab.page.keyboard.press(key)
+            expect(board.locator("[data-cell]:focus")).to_be_in_viewport(ratio=0.9)
+    finally:
+        lab.page.set_viewport_size(SCREEN)
+
+
+def pictures_in_export(lab, notebook):
+    """The sources of the pictures that an exported notebook shows, with no network."""
+    html, _ = nbconvert.HTMLExporter().from_notebook_node(notebook)
+    with lab.page.context.browser.new_context() as context:
+        context.route("**/*", lambda route: route.abort())
+        page = context.new_page()
+        page.set_content(html)
+        return [image.get_attribute("src") for image in page.locator("img:visible").all()]
+
+
+def test_a_notebook_that_is_merely_executed_exports_each_board_once(lab):
+    code = "from gamelib import *\ndisplay(play(Tricole()))\nplay(Triplets())"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    nbclient.execute(notebook, timeout=120)
+    assert len(set(shown := pictures_in_export(lab, notebook))) == len(shown) == 2
+
+
+def test_a_shipped_notebook_fits_the_screen_and_survives_a_reload(lab):
+    copy = [sys.executable, "-m", "gamelib", "notebooks", lab.folder / "copy"]
+    subprocess.run(
+        copy, check=True, env=os.environ | {"JUPYTER_DATA_DIR": str(lab.folder / ".data")}
+    )
+    home, path = lab.page.evaluate(f"{PANEL}.context.path"), "copy/play/triplets.ipynb"
+    lab.command("notebook:clear-all-cell-outputs")
+    lab.command("docmanager:open", path=path)
+    lab.wait_for_kernel()
+    lab.page.locator(".jp-CodeCell .cm-content:visible").first.click()
+    lab.page.keyboard.press("Shift+Enter")
+    board = lab.page.locator(".gl-root")
+    for part in ".gl-status", "[data-legal]", ".gl-tray", ".gl-actions":
+        expect(board.locator(part).last).to_be_in_viewport(ratio=0.99)
+    button(board, "Orange").click()
+    expect(button(board, "Orange")).to_have_attribute("aria-pressed", "true")
+    lab.page.evaluate(f"{PANEL}.context.save()")
+    lab.page.reload()
+    lab.page.wait_for_function("window.jupyterapp")
+    lab.page.evaluate("jupyterapp.restored.then(() => null)")
+    lab.command("docmanager:open", path=path)
+    expect(button(board, "Orange")).to_have_attribute("aria-pressed", "true")
+    button(board, "Navy").click()
+    expect(button(board, "Navy")).to_have_attribute("aria-pressed", "true")
+    lab.page.evaluate(f"{PANEL}.dispose()")
+    lab.command("docmanager:open", path=home)
+    lab.wait_for_kernel()
 
 
 def test_the_board_follows_the_theme(lab):
@@ -274,6 +396,8 @@ def test_after_a_kernel_restart(lab):
     path = lab.page.evaluate(f"{PANEL}.context.save().then(() => {PANEL}.context.path)")
     shown, _ = json.loads((lab.folder / path).read_text())["cells"][0]["outputs"]
     assert "image/png" in shown["data"]  # for viewers that run nothing
+    exported = pictures_in_export(lab, nbformat.read(lab.folder / path, 4))
+    assert exported == [f"data:image/svg+xml;base64,{picture}"]
     lab.page.evaluate(f"{PANEL}.dispose()")
     lab.command("docmanager:open", path=path)
     expect(lab.page.locator(".gl-keepsake img")).to_be_visible()
@@ -285,8 +409,8 @@ def test_after_a_kernel_restart(lab):
     lab.errors[:] = [error for error in lab.errors if not any(text in error for text in expected)]
 
     lab.wait_for_kernel()
-    board = show(lab, "Tricole()")
-    cell(board, "a1").click()
+    board = lab.run("play(Tricole())", afresh=False)
+    button(board, "Bring back").click()
     reaches(board, 1)
     lab.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
     expect(board.get_by_role("alert")).to_contain_text("Run the cell again")
