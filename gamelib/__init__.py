@@ -32,8 +32,13 @@ _LAZY = {
     "win_rates": "_analysis.win_rates",
     "check": "_analysis.check",
     "compare": "_analysis.compare",
+    "Comparison": "_analysis.compare",
+    "playtests": "_analysis.playtests",
     "report": "_analysis.report",
+    "Report": "_analysis.report",
     "sweep": "_analysis.sweep",
+    "Sweep": "_analysis.sweep",
+    "Workbench": "_teaching.workbench",
     "tournament": "_analysis.tournament",
     "gallery": "_pictures.stills",
     "pattern_picture": "_games.terzetto.drawing",
@@ -48,9 +53,10 @@ _LAZY = {
 
 if _TYPE_CHECKING:
     from gamelib._analysis.check import check
-    from gamelib._analysis.compare import compare
-    from gamelib._analysis.report import report
-    from gamelib._analysis.sweep import sweep
+    from gamelib._analysis.compare import Comparison, compare
+    from gamelib._analysis.playtests import playtests
+    from gamelib._analysis.report import Report, report
+    from gamelib._analysis.sweep import Sweep, sweep
     from gamelib._analysis.tournament import tournament
     from gamelib._analysis.win_rates import win_rates
     from gamelib._board.widget import play
@@ -67,18 +73,23 @@ if _TYPE_CHECKING:
     from gamelib._simulation.simulate import Interrupted, simulate
     from gamelib._teaching.hand_ins.marking import class_bots, marks
     from gamelib._teaching.lesson import lesson
+    from gamelib._teaching.workbench import Workbench
 
 __all__ = [
     "CHANCE",
     "MCTS",
     "BotError",
+    "Comparison",
     "Game",
     "IllegalMove",
     "Interrupted",
+    "Report",
     "State",
+    "Sweep",
     "Terzetto",
     "Tricole",
     "Triplets",
+    "Workbench",
     "bot",
     "check",
     "class_bots",
@@ -90,6 +101,7 @@ __all__ = [
     "move_table",
     "pattern_picture",
     "play",
+    "playtests",
     "replay",
     "report",
     "simulate",

@@ -39,7 +39,7 @@ def execute(notebook, folder, quick=False):
 
 def is_passing_news(output):
     """Progress bars, notes such as "compiling" and widgets' spare pictures are not worth saving."""
-    if "gamelib" in output.get("metadata", {}):
+    if "gamelib" in output.get("metadata", {}) or output.get("data") == {}:
         return True
     lines = output.get("text", "").split("\n")
     return output.get("name") == "stderr" and all(

@@ -5,17 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gamelib._analysis.measuring.measures import seat_gap, winners
-from gamelib._analysis.stats.intervals import Estimate, share, t_score
+from gamelib._analysis.measuring.measures import outcomes
+from gamelib._analysis.measuring.verdicts import strictness
+from gamelib._analysis.stats.intervals import Estimate, resampled
 from gamelib._core.options import listing, suggestion
-
-_RESAMPLES = 100
 
 
 @dataclass(frozen=True)
@@ -28,25 +28,27 @@ class Goal:
 
 
 def _fairness(results: pd.DataFrame, confidence: float) -> Estimate:
+    """The seat gap, scaled up as far as a verdict's tolerance would be scaled down."""
     if results.attrs["sides"] == 1:
         raise ValueError(f"{results.attrs['game']} has one player, so it cannot be the fairest")
-    return seat_gap(results, confidence)
+    found = outcomes(results, confidence)
+    gap = found["seat gap"]
+    estimate, low, high = (min(number / strictness(found), 1) for number in gap[:3])
+    return Estimate(estimate, low, high, gap.games)
 
 
 def _draws(results: pd.DataFrame, confidence: float) -> Estimate:
-    return share(winners(results) < 0, confidence)
+    return outcomes(results, confidence)["no winner"]
 
 
-_GOALS = {
-    "fairest": Goal("fairest", "seat gap", _fairness),
-    "fewest draws": Goal("fewest draws", "no winner", _draws),
-}
+FAIREST = Goal("fairest", "seat gap", _fairness)
+_GOALS = {"fairest": FAIREST, "fewest draws": Goal("fewest draws", "no winner", _draws)}
 
 
 def as_goal(goal: str | Callable[[pd.DataFrame], float]) -> Goal:
     if callable(goal):
         name = getattr(goal, "__name__", "<lambda>").replace("<lambda>", "goal")
-        return Goal(f"highest {name}", name, lambda table, c: _bootstrap(goal, table, c), False)
+        return Goal(f"highest {name}", name, partial(_own, goal), False)
     if not isinstance(goal, str) or goal not in _GOALS:
         raise ValueError(
             f"goal must be {listing([*map(repr, _GOALS), 'a function of a table of games'])}, "
@@ -55,18 +57,11 @@ def as_goal(goal: str | Callable[[pd.DataFrame], float]) -> Goal:
     return _GOALS[goal]
 
 
-def _bootstrap(
-    goal: Callable[[pd.DataFrame], Any], results: pd.DataFrame, confidence: float
-) -> Estimate:
-    """Any function of the games gets its standard error from resampling them."""
-    value, count = goal(results.copy()), len(results)
+def _own(goal: Callable[[pd.DataFrame], Any], results: pd.DataFrame, confidence: float) -> Estimate:
+    value = goal(results.copy())
     if not isinstance(value, Real) or not math.isfinite(value):
         shown = value if np.ndim(value) == 0 else f"a {type(value).__name__}"
         raise ValueError(
             f"the goal must return one finite number, but gave {shown} for {results.attrs['game']}"
         )
-    rng = np.random.default_rng(results.attrs["seed"])
-    again = [goal(results.take(rng.integers(count, size=count))) for _ in range(_RESAMPLES)]
-    spread = float(pd.Series(again, dtype="Float64").std())
-    reach = t_score(confidence, min(_RESAMPLES, count) - 1) * spread
-    return Estimate(float(value), float(value) - reach, float(value) + reach, count)
+    return resampled(goal, results, confidence)

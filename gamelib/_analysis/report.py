@@ -2,50 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from functools import partial
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from gamelib._analysis.budget import Plan, plan_report
-from gamelib._analysis.measuring import measures
-from gamelib._analysis.measuring.skill import average, doubling, over_random
-from gamelib._analysis.measuring.verdicts import Verdict, fairness, skill_pays
+from gamelib._analysis import budget
+from gamelib._analysis.measuring.measures import OwnMeasures, checked_measures
+from gamelib._analysis.measuring.skill import Ladder
+from gamelib._analysis.measuring.verdicts import Verdict, fairness
 from gamelib._analysis.running import arguments
-from gamelib._analysis.running.arguments import Bots
-from gamelib._analysis.showing.findings import Block, Findings, estimates, spell
+from gamelib._analysis.running.arguments import Bots, Games, LineUp
+from gamelib._analysis.running.runs import STOPPED, Lab, Store
+from gamelib._analysis.running.survey import Survey
+from gamelib._analysis.showing.findings import Block, estimates
+from gamelib._analysis.showing.measurements import Details, Measurements, tidy
 from gamelib._analysis.showing.plots import draw_estimates
-from gamelib._analysis.stats.intervals import Estimate
-from gamelib._bots.named import Bot
+from gamelib._analysis.showing.words import spell
+from gamelib._analysis.stats.intervals import average
 from gamelib._core.game import Game
 from gamelib._core.state import State, as_state
-from gamelib._simulation.simulate import simulate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
 def report(
-    game: Game | State,
-    bots: Bots | None = None,
-    games: int | None = None,
+    game: Game | State | pd.DataFrame,
+    bots: Bots | Mapping[str, LineUp | pd.DataFrame] | pd.DataFrame | None = None,
+    games: Games = None,
     *,
     skill: bool | Sequence[int] = True,
+    measures: OwnMeasures | None = None,
     tolerance: float = 0.05,
     seed: int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
+    store: Store = None,
 ) -> Report:
     """Measure a game at several levels of play, and say whether it is fair and rewards skill.
 
-    Each of `bots` is a level, and plays against itself. By default they are random, greedy and
-    two small searches, with as many `games` of each as fit in half a minute. `skill` lists the
-    simulations to double, such as `[100, 200]`; False leaves that part out. A game is fair if no
-    two seats' win rates differ by more than `tolerance`.
-
-    The result has the tables `measures`, `skill` and `verdicts`, and `plot(measure, ax=None)`.
+    Each of `bots` is a level, and plays against itself: by default random, greedy and three
+    searches. A table from `simulate` or `playtests` may stand for a level, or for the game.
+    `games` is a number, or one for each level. `skill` lists the simulations to double, such as
+    `[100, 200]`; False leaves that part out. `measures` names functions of your own. A game is
+    fair if no two seats' win rates differ by more than `tolerance`. `store` is a folder that
+    keeps the games, so that the same call can go on after a stop.
 
     >>> from gamelib import Terzetto
     >>> found = report(Terzetto(), ["random"], games=10_000, skill=False, seed=1)
@@ -53,55 +59,83 @@ def report(
        question    bots verdict
     0  fairness  random  unfair
     """
-    start, seed = as_state(game), arguments.seed_or_new(seed)
-    tolerance = arguments.checked_tolerance(tolerance)
-    plan = plan_report(start, bots, games, skill)
+    tolerance, seed = arguments.checked_tolerance(tolerance), arguments.seed_or_new(seed, store)
+    survey = Survey(Lab(workers, executor, store), checked_measures(measures))
+    if isinstance(game, pd.DataFrame):
+        if bots is not None or games is not None:
+            raise TypeError('to set bots beside a table, write report(game, [table, "greedy"])')
+        survey.read((arguments.line_up(game),), game)
+        subject = game.attrs.get("game", "a table of games")
+        return _report(survey, Ladder(), subject, game.attrs.get("seed"), tolerance)
 
-    def run(players: Bot | Sequence[Bot], count: int, seed: int) -> pd.DataFrame:
-        return simulate(start, players, count, seed=seed, workers=workers, executor=executor)
+    start = as_state(game)
+    bulk = budget.bulk(start)
+    levels = budget.usual_levels(bulk) if bots is None else _levels(bots)
+    counts = arguments.games_by_level(games, levels)
+    runs = {
+        name: budget.run_of(start, players, counts[name], seed, bulk)
+        for name, players in levels.items()
+        if not isinstance(players, pd.DataFrame)
+    }
+    doublings = budget.doublings(skill, bulk)
+    same_for_all = isinstance(games, Integral) and int(games)
+    ladder = Ladder.of(start, doublings, same_for_all or budget.skill_games(doublings, bulk), seed)
+    with survey.lab.working("report", [*runs.values(), *ladder.runs]):
+        for name, level in levels.items():
+            if isinstance(level, pd.DataFrame):
+                survey.read((name,), level, start.game)
+            else:
+                survey.play((name,), runs[name], budget.in_detail(bulk))
+        ladder.play(survey.lab)
+    found = _report(survey, ladder, start, seed, tolerance) if survey.found else None
+    return survey.lab.hand_over(found)
 
-    found, gains = {}, {}
-    for name, (player, count) in plan.levels.items():
-        found[name] = measures.measure_games(run(player, count, seed), plan.in_detail)
-    for simulations in plan.doublings:
-        gains[simulations] = doubling(run, start.game, simulations, plan.skill_games, seed)
+
+def _levels(bots: Any) -> Mapping[str, LineUp | pd.DataFrame]:
+    alone = isinstance(bots, str | pd.DataFrame) or not hasattr(bots, "__iter__")
+    named = arguments.labelled([bots] if alone else bots, arguments.line_up)
+    if not named:
+        raise ValueError("bots must hold at least one bot")
+    return named
+
+
+def _report(
+    survey: Survey, ladder: Ladder, start: State | str, seed: Any, tolerance: float
+) -> Report:
     verdicts = [
-        ("fairness", level, *fairness(values, tolerance))
-        for level, values in found.items()
-        if "seat gap" in values
+        ("fairness", *level, *fairness(run, tolerance))
+        for level, run in survey.found.items()
+        if "seat gap" in run.estimates
     ]
-    if gains:
-        first = over_random(run, start.game, min(gains), plan.skill_games, seed)
-        verdicts += _skill_verdicts(first, gains, tolerance)
+    games = [] if isinstance(start, str) else [start.game]
+    notes = [STOPPED * survey.lab.stopped, *map(arguments.why_interpreted, games)]
+    details = Details.of(survey.found, games, *notes)
+    engines = [run.table.attrs.get("engine", "") for run in survey.found.values()]
     return Report(
-        measures.tidy(found, "bots"),
+        tidy({level: run.estimates for level, run in survey.found.items()}, ["bots"]),
+        ladder.table(),
         pd.DataFrame(
-            [(2 * n, n, *gain) for n, gain in gains.items()],
-            columns=["simulations", "against", *Estimate._fields],
+            verdicts + ladder.verdicts(tolerance), columns=["question", "bots", *Verdict._fields]
         ),
-        pd.DataFrame(verdicts, columns=["question", "bots", *Verdict._fields]),
         seed,
         tolerance,
-        arguments.path_of(start.game),
+        arguments.path_of(games[0]) if games else engines[0],
         start,
-        plan,
+        replace(details, seconds=details.seconds | ladder.seconds(), given=survey.given),
     )
 
 
-def _skill_verdicts(
-    first: Estimate, gains: dict[int, Estimate], tolerance: float
-) -> list[tuple[str, str, str, int, str]]:
-    basic = skill_pays(first, tolerance, f"In {first.games:,} games, the search")
-    deeper = skill_pays(average(list(gains.values())), tolerance, "On average, a doubling")
-    return [
-        ("basic skill", f"MCTS {min(gains):,} v random", *basic),
-        ("deeper search", f"MCTS {min(gains):,} to {2 * max(gains):,}", *deeper),
-    ]
-
-
 @dataclass(frozen=True, repr=False, eq=False)
-class Report(Findings):
-    """What `report` found."""
+class Report(Measurements):
+    """What `report` found, in the tables `measures`, `summary`, `skill`, `verdicts` and `warnings`.
+
+    `tables` has the games of each level.
+
+    >>> from gamelib import Tricole
+    >>> found = report(Tricole(), "greedy", games=100, skill=False, seed=1)
+    >>> len(found.tables["greedy"])
+    100
+    """
 
     measures: pd.DataFrame
     skill: pd.DataFrame
@@ -109,37 +143,20 @@ class Report(Findings):
     seed: int
     tolerance: float
     engine: str
-    _start: State
-    _plan: Plan
+    #: Or the game's name, in a report on a table.
+    _start: State | str
+    _details: Details = Details()  # noqa: RUF009
 
     def plot(self, measure: str = "wins", *, ax: Axes | None = None) -> Axes:
         """Draw `"wins"`, `"skill"` or any one of the measures, with 95% intervals."""
-        rows = measures.rows_for(self.measures, measure, "wins", "skill")
+        self._rows_for(self.measures, measure, "wins", "skill")
         if measure == "wins":
-            return self._plot_wins(ax)
+            return self._plot_wins(ax, self._headline())
         if measure == "skill":
             return self._plot_skill(ax)
-        return draw_estimates(
-            ax,
-            _with_games(rows),
-            {"measured": estimates(rows)},
-            title=self._headline() if measure == "seat gap" else _extremes(rows, measure),
-            label=measures.axis_label(measure),
-            basis=f"seed {self.seed}",
-            percent=measure not in measures.UNITS,
-            tolerance=self.tolerance if measure == "seat gap" else None,
-        )
-
-    def _plot_wins(self, ax: Axes | None) -> Axes:
-        table = self.measures[self.measures["measure"].str.contains(" win")]
-        return draw_estimates(
-            ax,
-            _with_games(table.drop_duplicates("bots")),
-            {str(name): estimates(rows) for name, rows in table.groupby("measure", sort=False)},
-            title=self._headline(),
-            label="share of games",
-            basis=f"seed {self.seed}",
-        )
+        if measure == "seat gap":
+            return self._plot_measure(ax, measure, title=self._headline(), tolerance=self.tolerance)
+        return self._plot_measure(ax, measure)
 
     def _plot_skill(self, ax: Axes | None) -> Axes:
         if self.skill.empty:
@@ -147,9 +164,10 @@ class Report(Findings):
         verdict = self.verdicts["verdict"].iloc[-1]
         answer = f"Deeper search {verdict}" if verdict != "undecided" else "Undecided"
         gain = spell(average(estimates(self.skill)), signed=True)
+        sizes = zip(self._doublings(), self.skill["games"], strict=True)
         return draw_estimates(
             ax,
-            [f"{row}\n{self.skill['games'].iloc[0]:,} games" for row in self._doublings()],
+            [f"{row}\n{games:,} games" for row, games in sizes],
             {"gain": estimates(self.skill)},
             title=f"{answer}: a doubling gains {gain} on average",
             label="deeper search's win rate less the other's",
@@ -157,54 +175,37 @@ class Report(Findings):
             line=0,
         )
 
+    def _figures(self) -> list[Callable[..., Axes]]:
+        names = ["wins", *self._warned_of(), *["skill"] * (not self.skill.empty)]
+        return [partial(self.plot, name) for name in names]
+
     def _doublings(self) -> list[str]:
         return [f"{2 * n:,} simulations v {n:,}" for n in self.skill["against"]]
 
     def _headline(self) -> str:
         rows = self.verdicts[self.verdicts["question"] == "fairness"]
         if rows.empty:
-            return _extremes(measures.rows_for(self.measures, "player 1 wins"), "win rate")
+            return self._extremes("player 1 wins", "win rate")
         groups = rows.groupby("verdict", sort=False)["bots"]
         parts = ";\n".join(f"{verdict} with {', '.join(bots)}" for verdict, bots in groups)
         return parts[0].upper() + parts[1:]
 
     def _blocks(self) -> Iterator[Block]:
-        yield "title", f"Balance of {arguments.subject(self._start)}"
-        for question, bots, verdict, _, text in self.verdicts.itertuples(index=False):
-            topic = (
-                f"Between {bots} bots"
-                if question == "fairness"
-                else f"{question.capitalize()} ({bots})"
-            )
-            yield "verdict", f"{topic}: {verdict}.", text
-        table = measures.side_by_side(self.measures, "bots")
-        table.loc["games"] = [f"{count:,}" for _, count in self._plan.levels.values()]
-        yield table
+        start = self._start
+        yield "title", f"Balance of {start if isinstance(start, str) else arguments.subject(start)}"
+        for question, bots, verdict, more, text in self.verdicts.itertuples(index=False):
+            topic = f"{question.capitalize()} ({bots})"
+            if question == "fairness":
+                topic = bots if (bots,) in self._details.given else f"Between {bots} bots"
+            yield "verdict", f"{topic}: {verdict}.", text + self._time_for((bots,), more)
+            yield from self._warnings_for((bots,))
+        yield from self._unjudged_warnings()
+        yield self.summary.drop(columns="verdict").T.rename_axis(columns=None)
         if not self.skill.empty:
             gains = [spell(gain, signed=True) for gain in estimates(self.skill)]
             games = [f"{count:,}" for count in self.skill["games"]]
             yield pd.DataFrame({"gain in wins": gains, "games": games}, index=self._doublings())
-        yield "note", " ".join(self._notes())
-
-    def _notes(self) -> Iterator[str]:
-        yield f"Brackets hold 95% intervals. Seed {self.seed}. The rules ran {self.engine}."
-        if self._plan.note:
-            yield self._plan.note
-        if any(count > self._plan.in_detail for _, count in self._plan.levels.values()):
-            yield f"Measures of single turns use the first {self._plan.in_detail:,} games at most."
-
-
-def _with_games(rows: pd.DataFrame) -> list[str]:
-    return [f"{bots}\n{n:,} games" for bots, n in zip(rows["bots"], rows["games"], strict=True)]
-
-
-def _extremes(rows: pd.DataFrame, measure: str) -> str:
-    """A title that gives the lowest and the highest value."""
-    rows = rows.dropna().sort_values("estimate")
-    percent = measure not in measures.UNITS
-    values = [
-        f"{spell(value, percent).partition(' ')[0]} with {bots}"
-        for bots, value in zip(rows["bots"], estimates(rows), strict=True)
-    ]
-    span = f"from {values[0]} to {values[-1]}" if len(values) > 1 else "".join(values)
-    return f"{measure.capitalize()}: {span or 'no games to measure'}"
+        notes = ["Brackets hold 95% intervals."]
+        if self.seed is not None:
+            notes.append(f"Seed {self.seed}. The rules ran {self.engine}.")
+        yield "note", " ".join([*notes, *self._details.notes])

@@ -38,9 +38,34 @@ def test_compare_wants_several_games(variants):
         compare(variants)
 
 
+def test_variants_are_crossed_with_levels():
+    variants = {"box": Terzetto(), "even": Terzetto(equal_turns=True)}
+    levels = {"careless": "random", "uphill": ["random", "greedy"]}
+    found = compare(variants, levels, {"careless": 3000, "uphill": 40}, seed=1)
+    assert {key: len(table) for key, table in found.tables.items()} == {
+        ("box", "careless"): 3000,
+        ("box", "uphill"): 40,
+        ("even", "careless"): 3000,
+        ("even", "uphill"): 40,
+    }
+    edges = found.measures.query("measure == 'edge'").set_index(["variant", "bots"]).estimate
+    changes = found.differences.query("measure == 'edge'").set_index("bots").estimate
+    assert changes.to_dict() == (edges["even"] - edges["box"]).to_dict()
+    assert found.summary.verdict["box", "careless"] == "unfair"
+    assert "Between uphill bots" in repr(found)
+
+
+def test_a_sweep_of_several_levels_ranks_by_the_worst():
+    def run(bots):
+        return sweep(TIC_TAC_TOE, {"pieces": [5]}, lambda t: t.turns.mean(), bots, 200, seed=1)
+
+    each = [run(bots).confirmed.estimate[1] for bots in ("random", "greedy")]
+    assert run({"a": "random", "b": "greedy"}).confirmed.estimate[1] == min(each) < max(each)
+
+
 def test_each_goal_picks_its_own_winner():
     grid = {"line": [2, 3, 4]}  # a line of two is always made, and one of four never
-    assert sweep(TIC_TAC_TOE, grid, "fairest", games=500, seed=1).best.line == 4
+    assert sweep(TIC_TAC_TOE, grid, "fairest", games=500, seed=1).best.line == 3
     assert sweep(TIC_TAC_TOE, grid, "fewest draws", games=500, seed=1).best.line == 2
     found = sweep(TIC_TAC_TOE, grid, lambda t: -abs(t.turns.mean() - 7.5), games=500, seed=1)
     assert found.best.line == 3

@@ -11,10 +11,9 @@ from scipy import stats
 from gamelib import simulate
 from gamelib._analysis.goals import as_goal
 from gamelib._analysis.measuring import measures
-from gamelib._analysis.measuring.skill import average
 from gamelib._analysis.measuring.verdicts import judge
 from gamelib._analysis.stats import intervals
-from gamelib._analysis.stats.intervals import Estimate, difference, mean, share, widest_gap
+from gamelib._analysis.stats.intervals import Estimate, average, difference, mean, share, widest_gap
 from tests.variants import TIC_TAC_TOE
 
 RUNS = 400
@@ -50,7 +49,7 @@ def runs():
 
 @pytest.fixture(scope="module")
 def measured(runs):
-    return [measures.measure_games(run) for run in runs[:150]]
+    return [measures.measure_games(run).estimates for run in runs[:150]]
 
 
 def test_the_enumeration_gives_the_known_odds():
@@ -65,6 +64,7 @@ def test_the_enumeration_gives_the_known_odds():
         ("player 2 wins", lambda won, turns: won == (1,)),
         ("no winner", lambda won, turns: won == ()),
         ("seat gap", lambda won, turns: (won == (0,)) - (won == (1,))),
+        ("edge", lambda won, turns: (won == (0,)) - (won == (1,))),
         ("length", lambda won, turns: turns),
         ("choices", lambda won, turns: Fraction(sum(range(10 - turns, 10)), turns)),
     ],
@@ -89,7 +89,9 @@ def test_forced_moves_cover_tic_tac_toe(measured):
     assert_covers([found["forced moves"] for found in measured], truth, at_most=1)
 
 
-@pytest.mark.parametrize("measure", [measures.seat_gap, lambda r: mean(r.turns)])
+@pytest.mark.parametrize(
+    "measure", [lambda r: measures.outcomes(r)["seat gap"], lambda r: mean(r.turns)]
+)
 def test_a_difference_between_equals_covers_zero(runs, measure):
     found = [measure(run) for run in runs]
     assert_covers([difference(a, b) for a, b in zip(found[::2], found[1::2], strict=True)], 0)

@@ -6,9 +6,10 @@ from statistics import fmean
 import pytest
 from matplotlib.figure import Figure
 
-from gamelib import CHANCE, Terzetto, Tricole, Triplets, replay, report, simulate
+from gamelib import CHANCE, Terzetto, Tricole, Triplets, bot, replay, report, simulate
 from gamelib._analysis import budget
 from gamelib._analysis.measuring.measures import measure_games
+from gamelib._analysis.showing.words import duration
 from tests.house_rules import Nim
 from tests.variants import TIC_TAC_TOE
 
@@ -31,6 +32,9 @@ def by_hand(end, sides):
     *_, second, first = sorted(rounds[-1])
     return {
         "length": len(turns),
+        "points": sum(end.scores),
+        "scoreless": not scored,
+        **({"lead": rounds[-1][0] - rounds[-1][1]} if sides == 2 else {}),
         "margin": first - second,
         "lead changes": sum(a != b for a, b in pairwise(leaders)),
         "comebacks": any(r[leaders[-1]] < max(r) for r in rounds) if first > second else None,
@@ -53,7 +57,7 @@ def by_hand(end, sides):
 def test_measures_follow_their_definitions(game, sides):
     results = simulate(game, games=60, seed=1)
     games = [by_hand(replay(results, number), sides) for number in results.index]
-    found = measure_games(results)
+    found = measure_games(results).estimates
     for name in games[0]:
         values = [values[name] for values in games if values[name] is not None]
         assert found[name].estimate == pytest.approx(fmean(values)), name
@@ -114,15 +118,16 @@ def test_a_game_with_no_points_says_so():
     assert "no games" in repr(found)
 
 
-def test_interpreted_rules_get_a_smaller_report_that_says_so(monkeypatch, capsys):
-    compiled = budget.plan_report(Triplets().start(), None, None, True)
+def test_interpreted_rules_get_a_smaller_report_that_says_so(monkeypatch):
+    compiled = budget.bulk(Triplets().start())
+    assert list(budget.usual_levels(compiled))[2:] == ["MCTS 64", "MCTS 256", "MCTS 1000"]
     monkeypatch.setenv("GAMELIB_INTERPRET", "1")
-    plan = budget.plan_report(Triplets().start(), None, None, True)
-    assert max(plan.doublings) < max(compiled.doublings)
-    assert plan.levels["random"][1] < compiled.levels["random"][1]
-    assert "lower levels and fewer games" in plan.note
-    assert "needs roughly" in capsys.readouterr().err
-    assert report(Tricole(), "random", 5, skill=False).engine == "interpreted"
+    interpreted = budget.bulk(Triplets().start())
+    assert max(budget.doublings(True, interpreted)) < max(budget.doublings(True, compiled))
+    assert budget.usual_games([bot("random")], interpreted) <= 1000
+    found = report(Tricole(), "random", 5, skill=False)
+    assert found.engine == "interpreted"
+    assert "the usual levels and games are smaller" in " ".join(repr(found).split())
 
 
 def test_every_measure_can_be_drawn(small):
@@ -151,6 +156,13 @@ def test_names_stay_text():
         ({"bots": ["gredy"]}, "did you mean 'greedy'"),
         ({"skill": 100}, "list of simulations"),
         ({"seed": -1}, "seed must be"),
+        ({"games": {"gredy": 10}}, "did you mean 'greedy'"),
+        ({"bots": "random", "games": [10, 20]}, "each of 1 levels"),
+        ({"measures": [len]}, "dictionary of functions"),
+        ({"measures": {"length": len}}, "another name"),
+        ({"measures": {"mine": lambda games: games}, "games": 5}, "'mine' must give"),
+        ({"measures": {"mine": lambda games: None}, "games": 5}, "'mine' must give"),
+        ({"measures": {"mine": lambda games: games.turns.astype(str)}, "games": 5}, "must give"),
     ],
 )
 def test_bad_arguments_are_named(arguments, message):
@@ -165,9 +177,56 @@ def test_an_unknown_measure_is_named(small):
 
 def test_the_usual_levels_play_a_fourth_game(monkeypatch):
     monkeypatch.setenv("GAMELIB_INTERPRET", "1")
-    found = report(Nim(stones=3), games=20, seed=1)  # the second player can always win
+    found = report(Nim(stones=3), games=10, seed=1)  # the second player can always win
     wins = found.measures.query("measure == 'player 2 wins'").set_index("bots").estimate
     assert list(wins.index[:2]) == ["random", "greedy"]
     assert wins["random"] < wins.iloc[-1] == 1
     assert len(found.skill) == 3
     assert "GAMELIB_INTERPRET is set" in " ".join(repr(found).split())
+
+
+def test_each_level_has_its_own_number_of_games():
+    for games in ({"random": 30, "greedy": 20}, [30, 20]):
+        found = report(SMALL, ["random", "greedy"], games, skill=False, seed=1)
+        assert {level: len(table) for level, table in found.tables.items()} == {
+            "random": 30,
+            "greedy": 20,
+        }
+
+
+def test_a_designers_own_measures():
+    own = {
+        "short": lambda games: games.turns < 7,
+        "winning turn": lambda games: games.turns.where(games.winner.notna()),
+        "spread": lambda games: games.turns.std(),
+    }
+    found = report(TIC_TAC_TOE, "random", 200, skill=False, measures=own, seed=1)
+    games, rows = found.tables["random"], found.measures.set_index("measure")
+    assert rows.estimate["short"] == (games.turns < 7).mean()
+    assert rows.games["winning turn"] == games.winner.count()
+    assert rows.low["spread"] < games.turns.std() < rows.high["spread"]
+    assert ["%" in found.summary[name]["random"] for name in own] == [True, False, False]
+
+
+def test_a_table_gets_the_measures_that_the_lab_would_have_taken(small):
+    table = simulate(SMALL, "greedy", 100, seed=1)
+    expected = small.measures.query("bots == 'greedy'").reset_index(drop=True)
+    assert report(table).measures.equals(expected)
+    assert report(table.sample(frac=1)).summary.equals(small.summary.tail(1))
+
+
+def test_a_table_without_its_attrs_keeps_the_measures_that_need_no_moves():
+    table = simulate(SMALL, games=50, seed=1)
+    table.attrs = {}
+    found = report(table)
+    assert {"edge", "points"} < set(found.measures.measure)
+    assert "single turns are left out" in " ".join(repr(found).split())
+
+
+def test_more_games_come_with_a_time_that_stays_out_of_the_tables():
+    found = report(Terzetto(), "random", 20, skill=False, tolerance=0.3, seed=1)
+    assert "should settle it. One core would take" in " ".join(repr(found).split())
+    assert "core" not in found.verdicts.text[0]
+    times = [duration(seconds) for seconds in (5, 70, 1500, 7000, 400_000)]
+    assert times[0] == "under a minute"
+    assert times[1:] == [f"about {t}" for t in ("1 minute", "20 minutes", "2 hours", "5 days")]

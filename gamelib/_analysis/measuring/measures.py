@@ -3,138 +3,175 @@
 from __future__ import annotations
 
 import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from gamelib._analysis.showing.findings import estimates, spell
-from gamelib._analysis.stats.intervals import Estimate, mean, share, widest_gap
-from gamelib._core.options import listing, suggestion
+from gamelib._analysis.measuring import tables
+from gamelib._analysis.measuring.turns import POSITIVE, drama, pace
+from gamelib._analysis.showing.glossary import GLOSSARY
+from gamelib._analysis.stats.intervals import Estimate, excess, mean, resampled, share, widest_gap
+from gamelib._core.game import Game
+from gamelib._simulation.evidence import evidence
 from gamelib._simulation.move_table import move_table
+from gamelib._simulation.provenance import starting_state
+from gamelib._simulation.replay import game_numbers
 
-#: The measures that are not shares, and what each counts.
-UNITS = {
-    "length": "turns in a game",
-    "score": "points at the end",
-    "margin": "points between first and second at the end",
-    "lead changes": "changes of lead in a game",
-    "choices": "legal moves in a turn",
-}
+#: A designer's measure takes a table of games, and gives a value for each, or one for them all.
+OwnMeasures: TypeAlias = Mapping[str, Callable[[pd.DataFrame], Any]]
 #: Measures that need every move look at no more games than this.
-MOST_IN_DETAIL = 10_000
-_POSITIVE, _FRACTION = (0.0, math.inf), (0.0, 1.0)
+MOST_IN_DETAIL = 2000
 
 
-def measure_games(results: pd.DataFrame, in_detail: int = MOST_IN_DETAIL) -> dict[str, Estimate]:
-    """Every measure that applies to a table from `simulate`."""
-    sides, winner = results.attrs["sides"], winners(results)
-    found = {f"{name} wins": share(winner == n) for n, name in enumerate(side_names(results))}
-    found["no winner"] = share(winner < 0)
-    if sides > 1:
-        found["seat gap"] = seat_gap(results)
-    found["length"] = mean(results["turns"], within=_POSITIVE)
-    totals = np.sort(_totals(results, results.attrs["seats"], sides), axis=1)
-    if sides > 1:
-        found["margin"] = mean(totals[:, -1] - totals[:, -2], within=_POSITIVE)
+@dataclass
+class Measured:
+    """The measures of one table."""
+
+    table: pd.DataFrame
+    #: The games that count, which are fewer than the table's if its players repeat themselves.
+    games: int
+    #: Whether the seats had different players, whose skill then hides what a seat is worth.
+    mixed: bool
+    worth_of_a_point: int
+    estimates: dict[str, Estimate] = field(default_factory=dict)
+    #: For each mean, the value in each game.
+    values: dict[str, pd.Series[float]] = field(default_factory=dict)
+    #: The measures that are not shares.
+    amounts: set[str] = field(default_factory=set)
+    note: str = ""
+    #: What a game takes one core, if the lab played these.
+    seconds: float | None = None
+
+    def add_mean(self, name: str, values: ArrayLike, **options: Any) -> None:
+        self.estimates[name] = mean(values, **options)
+        self.values[name] = pd.Series(np.asarray(values, float))
+        self.amounts.add(name)
+
+
+def checked_measures(own: OwnMeasures | None) -> OwnMeasures:
+    if own is None:
+        return {}
+    if not isinstance(own, Mapping) or not all(map(callable, own.values())):
+        raise TypeError(
+            "measures is a dictionary of functions of a table of games, such as "
+            '{"short": lambda games: games.turns < 20}'
+        )
+    for name in map(str, own):
+        if name in (*GLOSSARY, "wins", "skill", "games", "verdict") or is_win_rate(name):
+            raise ValueError(f"the lab already has {name!r}: give your measure another name")
+    return {str(name): measure for name, measure in own.items()}
+
+
+def is_win_rate(measure: str) -> bool:
+    return bool(re.fullmatch(r"(player|team) \d wins", measure))
+
+
+def measure_games(
+    table: pd.DataFrame,
+    own: OwnMeasures | None = None,
+    game: Game | None = None,
+    in_detail: int = MOST_IN_DETAIL,
+) -> Measured:
+    """Every measure that applies to a table from `simulate` or `playtests`."""
+    worth = tables.worth_of_a_point(table)
+    results = evidence(table)
+    found = Measured(table, len(results), len(set(table.attrs.get("bots", ()))) > 1, worth)
+    rules = _rules_of(results, game, found)
+    found.estimates |= outcomes(results)
+    found.add_mean("length", tables.numbers(results, "turns"), within=POSITIVE)
+    points_count = _add_points(found, results, rules)
+    if rules is not None:
+        sample = results.head(in_detail)
+        turns = move_table(sample, rules)
+        if points_count and worth and "seat gap" in found.estimates:
+            found.estimates |= drama(sample, turns, worth)
+        found.estimates |= pace(turns)
+        if len(sample) < len(results):
+            found.note = f"Measures of single turns use the first {in_detail:,} games at most."
+    for name, measure in (own or {}).items():
+        _add_own(found, results, name, measure)
+    return found
+
+
+def outcomes(results: pd.DataFrame, confidence: float = 0.95) -> dict[str, Estimate]:
+    winner, wins, games = tables.winners(results), tables.wins_of(results), len(results)
+    names = tables.side_names(results)
+    found = {f"{name} wins": share(winner == n, confidence) for n, name in enumerate(names)}
+    found["no winner"] = share(winner == tables.NOBODY, confidence)
+    if len(wins) == 2:
+        found["edge"] = excess(wins[0], wins[1], games, confidence)
+    if len(wins) > 1:
+        found["seat gap"] = widest_gap(wins, games, confidence)
+    return found
+
+
+def _rules_of(results: pd.DataFrame, game: Game | None, found: Measured) -> Game | None:
+    """A table that cannot be played again still has its results, so those are measured."""
+    named = results.attrs.get("game")
+    if game is not None and named not in (None, repr(game)):
+        raise ValueError(f"these are games of {named}, not of {game!r}")
+    try:
+        game_numbers(results)
+        return starting_state(results, game).game
+    except ValueError as error:
+        found.note = f"Measures of single turns are left out, because {error}."
+        return None
+
+
+def _add_points(found: Measured, results: pd.DataFrame, rules: Game | None) -> bool:
+    """False for a game that is won without points."""
+    scores = tables.side_scores(results)
+    sides = scores.shape[1]
+    if sides == 1:
+        found.add_mean("score", scores[:, 0])
+        return True
+    at_first = rules.start().scores if rules else ()
+    scored = scores - [sum(at_first[side::sides]) for side in range(sides)]
+    if not scores.any() and found.estimates["no winner"].estimate < 1:
+        return False
+    found.add_mean("points", scored.sum(axis=1), within=_range_of(scored))
+    found.estimates["scoreless"] = share(~scored.any(axis=1))
+    standing = (found.worth_of_a_point or 1) * scores
+    if sides == 2:
+        found.add_mean("lead", standing[:, 0] - standing[:, 1])
+    ranked = np.sort(standing, axis=1)
+    found.add_mean("margin", ranked[:, -1] - ranked[:, -2], within=POSITIVE)
+    return True
+
+
+def _range_of(values: ArrayLike) -> tuple[float, float]:
+    return POSITIVE if np.min(values) >= 0 else (-math.inf, math.inf)
+
+
+def _add_own(
+    found: Measured, results: pd.DataFrame, name: str, measure: Callable[[pd.DataFrame], Any]
+) -> None:
+    given = measure(results.copy())
+    wrong = ValueError(
+        f"the measure {name!r} must give a finite number or True or False for each game, "
+        f"or one number for them all; not {given if np.ndim(given) == 0 else _sketch(given)}"
+    )
+    if np.ndim(given) > 1 or (np.ndim(given) == 1 and len(given) > len(results)):
+        raise wrong
+    values = pd.Series(given if np.ndim(given) else [given]).dropna().infer_objects()
+    if len(values) and not (pd.api.types.is_numeric_dtype(values) and np.isfinite(values).all()):
+        raise wrong
+    if np.ndim(given) == 0:
+        if values.empty:
+            raise wrong
+        found.estimates[name] = resampled(measure, results)
+        found.amounts.add(name)
+    elif pd.api.types.is_bool_dtype(values):
+        found.estimates[name] = share(values)
     else:
-        found["score"] = mean(totals[:, 0])
-    sample = results.head(in_detail)
-    turns = move_table(sample)
-    if sides > 1:
-        found |= _drama(sample, turns)
-    return found | _pace(turns)
+        step = np.diff(np.unique(values.to_numpy(float))).min(initial=1)
+        found.add_mean(name, values, step=step)
 
 
-def winners(results: pd.DataFrame) -> NDArray[np.int8]:
-    """The side that won each game, or -1."""
-    return results["winner"].to_numpy(dtype=np.int8, na_value=-1)
-
-
-def side_names(results: pd.DataFrame) -> list[str]:
-    seats, sides = results.attrs["seats"], results.attrs["sides"]
-    return [f"{'player' if sides == seats else 'team'} {side + 1}" for side in range(sides)]
-
-
-def seat_gap(results: pd.DataFrame, confidence: float = 0.95) -> Estimate:
-    winner = winners(results)
-    wins = [int((winner == side).sum()) for side in range(results.attrs["sides"])]
-    return widest_gap(wins, len(results), confidence)
-
-
-def _totals(table: pd.DataFrame, seats: int, sides: int) -> NDArray[np.int64]:
-    """A column of points for each side."""
-    totals = np.zeros((len(table), sides), np.int64)
-    for seat in range(seats):
-        totals[:, seat % sides] += table[f"score_{seat}"].to_numpy()
-    return totals
-
-
-def _drama(results: pd.DataFrame, turns: pd.DataFrame) -> dict[str, Estimate]:
-    """The lead is read after each round, or whoever moves first would always seem to have it."""
-    following = turns[["game", "player"]].shift(-1, fill_value=-1)
-    rounds = turns[(following["game"] != turns["game"]) | (following["player"] < turns["player"])]
-    totals = _totals(rounds, results.attrs["seats"], results.attrs["sides"])
-    at_top = totals == totals.max(axis=1, keepdims=True)
-    row = results.index.get_indexer(pd.Index(rounds["game"]))
-
-    alone = at_top.sum(axis=1) == 1
-    led, leader = row[alone], at_top[alone].argmax(axis=1)
-    changed = (led[1:] == led[:-1]) & (leader[1:] != leader[:-1])
-    changes = np.bincount(led[1:][changed], minlength=len(results))
-
-    winner = winners(results)
-    behind = ~at_top[np.arange(len(row)), winner[row]]
-    came_back = np.bincount(row[behind], minlength=len(results)) > 0
-    return {
-        "lead changes": mean(changes, within=_POSITIVE),
-        "comebacks": share(came_back[winner >= 0]),
-    }
-
-
-def _pace(turns: pd.DataFrame) -> dict[str, Estimate]:
-    """The turns of one game are not independent, so each game gives one value."""
-    game = turns["game"]
-    number = turns.groupby(game).cumcount() + 1
-    length = number.groupby(game).max()
-    last_point = number[turns["points"] != 0].groupby(game).max() / length
-    forced, one_turn = (turns["choices"] == 1).groupby(game).mean(), 1 / length.mean()
-    return {
-        "last point": mean(last_point.dropna(), within=_FRACTION, step=one_turn),
-        "choices": mean(turns["choices"].groupby(game).mean(), within=_POSITIVE),
-        "forced moves": mean(forced, within=_FRACTION, step=one_turn),
-    }
-
-
-def tidy(found: dict[str, dict[str, Estimate]], by: str) -> pd.DataFrame:
-    """A row for each measure of each run."""
-    rows = [(run, name, *value) for run, values in found.items() for name, value in values.items()]
-    return pd.DataFrame(rows, columns=[by, "measure", *Estimate._fields])
-
-
-def side_by_side(table: pd.DataFrame, by: str, changes: bool = False) -> pd.DataFrame:
-    """A tidy table for reading: a row for each measure, and a column for each run."""
-    cells: dict[str, dict[str, str]] = {}
-    for run, name, value in zip(table[by], table["measure"], estimates(table), strict=True):
-        mark = " *" if changes and value.leaves_out(0) else ""
-        cells.setdefault(run, {})[name] = spell(value, name not in UNITS, changes) + mark
-    names = sorted(table["measure"].unique(), key=lambda name: not name.endswith(" wins"))
-    return pd.DataFrame(cells, index=names).fillna("")
-
-
-def rows_for(table: pd.DataFrame, measure: str, *others: str) -> pd.DataFrame:
-    known = [*others, *table["measure"].unique()]
-    if measure not in known:
-        hint = suggestion(str(measure), known)
-        raise ValueError(f"measure must be {listing(map(repr, known))}, not {measure!r}{hint}")
-    return table[table["measure"] == measure]
-
-
-def axis_label(measure: str) -> str:
-    shares = {
-        "seat gap": "best seat's win rate less the worst's",
-        "comebacks": "share of wins that came from behind",
-        "last point": "share of the game played when the last point falls",
-        "forced moves": "share of turns with one legal move",
-    }
-    return (UNITS | shares).get(measure, "share of games")
+def _sketch(values: Any) -> str:
+    return f"{len(values):,} rows of {getattr(values, 'dtype', type(values).__name__)}"

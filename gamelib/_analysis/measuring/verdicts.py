@@ -1,13 +1,19 @@
 """From an interval and a tolerance to plain words, or to the games that are still needed."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from gamelib._analysis.showing.findings import percentage, spell
+from gamelib._analysis.measuring.measures import Measured, is_win_rate
+from gamelib._analysis.showing.words import counted, percentage, spell
 from gamelib._analysis.stats.intervals import Estimate, z_score
 
 #: More games are enough if they would settle the question four times in five.
 _POWER_FACTOR = 1 + z_score(0.6) / z_score(0.95)
+#: The tolerance is meant for seats that win at least this share of the games, on average.
+_USUAL_WINS = 0.25
+#: With this share of games undecided, a game is no contest.
+_NO_CONTEST = 0.9
 
 
 class Verdict(NamedTuple):
@@ -35,21 +41,53 @@ def games_needed(value: Estimate, tolerance: float) -> int:
     return int(round(more, 1 - math.floor(math.log10(more))))
 
 
-def fairness(found: dict[str, Estimate], tolerance: float) -> Verdict:
-    rates = {name: value.estimate for name, value in found.items() if name.endswith(" wins")}
+def strictness(found: Mapping[str, Estimate]) -> float:
+    """What the tolerance is multiplied by: where wins are rare, a small gap is a large share."""
+    rates = [value.estimate for name, value in found.items() if is_win_rate(name)]
+    average = max(sum(rates), 1 / found["no winner"].games) / len(rates)
+    return min(average / _USUAL_WINS, 1)
+
+
+def is_no_contest(found: Mapping[str, Estimate]) -> bool:
+    return found["no winner"].low > _NO_CONTEST
+
+
+def fairness(measured: Measured, tolerance: float) -> Verdict:
+    found = measured.estimates
+    rates = {name: value.estimate for name, value in found.items() if is_win_rate(name)}
     best, worst = (pick(rates, key=rates.__getitem__) for pick in (max, min))
-    gap, limit = found["seat gap"], percentage(tolerance)
-    verdict, more = judge(gap, tolerance, "fair", "unfair")
-    if verdict == "fair":
-        words = f"The gap between seats is {spell(gap)} of games, within the {limit} allowed."
-    elif verdict == "unfair":
-        words = (
-            f"{best.capitalize()} {rates[best]:.0%} of games and {worst} {rates[worst]:.0%}: "
-            f"a gap of {spell(gap)}, beyond the {limit} allowed."
-        )
-    else:
-        words = f"The gap between seats is {spell(gap)} of games, against {limit} allowed."
+    gap, limit = found["seat gap"], tolerance * strictness(found)
+    places = ".0%" if rates[best] >= 0.1 else ".1%"
+    who_won = f"{best.capitalize()} {rates[best]:{places}} of games and {worst} "
+    who_won += format(rates[worst], places)
+    repeats = repeated(measured.games, len(measured.table))
+    if measured.mixed:
+        why = "The seats had different players, so a better player looks like a better seat."
+        return Verdict("undecided", 0, f"{repeats}{who_won}. {why}")
+    verdict, more = judge(gap, limit, "fair", "unfair")
+    if is_no_contest(found):
+        words = f"{repeats}Nobody wins {spell(found['no winner'])} of games."
+        return Verdict("no contest", 0, words + f" {who_won}." * (gap.low > 0))
+    allowed = f"{percentage(limit)} allowed"
+    if limit < 0.95 * tolerance:
+        allowed += f" when only {1 - found['no winner'].estimate:.0%} have a winner"
+    words = {
+        "fair": f"The gap between seats is {spell(gap)} of games, within the {allowed}.",
+        "unfair": f"{who_won}: a gap of {spell(gap)}, beyond the {allowed}.",
+        "undecided": f"The gap between seats is {spell(gap)} of games, against {allowed}.",
+    }[verdict]
+    if repeats:  # more of the same would settle nothing
+        return Verdict(verdict, 0, repeats + words)
     return Verdict(verdict, more, words + _what_next(more))
+
+
+def repeated(distinct: int, games: int) -> str:
+    if distinct == games:
+        return ""
+    return (
+        f"These players repeat themselves: the {games:,} games hold only "
+        f"{counted(distinct, 'distinct game')}, and no more are counted. "
+    )
 
 
 def skill_pays(gain: Estimate, tolerance: float, step: str) -> Verdict:

@@ -1,23 +1,29 @@
 """Reading the arguments that the lab's functions have in common."""
 
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from gamelib._bots.named import Bot, as_bot, name_of
 from gamelib._compiler.engine import engine_for
 from gamelib._core.game import Game
-from gamelib._core.options import listing, whole_number
+from gamelib._core.options import listing, suggestion, whole_number
 from gamelib._core.state import State
 
 T = TypeVar("T")
 Bots: TypeAlias = str | Bot | Iterable[str | Bot] | Mapping[str, str | Bot]
+#: One bot for every seat, or one for each.
+LineUp: TypeAlias = str | Bot | Sequence[str | Bot]
+Games: TypeAlias = int | Mapping[str, int] | Sequence[int] | None
 
 
-def seed_or_new(seed: int | None) -> int:
+def seed_or_new(seed: int | None, store: object = None) -> int:
+    if seed is None and store is not None:
+        return 0  # or the same call could not go on from its own games
     return secrets.randbelow(2**31) if seed is None else whole_number("seed", seed, 0, 2**63 - 1)
 
 
@@ -52,8 +58,43 @@ def named_bots(bots: Bots) -> dict[str, Bot]:
     return {name: as_bot(player) for name, player in labelled(several, name_of).items()}
 
 
-def line_up(bots: str | Bot | Iterable[str | Bot]) -> str:
-    """Who plays, given one bot for every seat or one for each."""
+def games_by_level(games: Games, levels: Iterable[str]) -> dict[str, int | None]:
+    """How many games each level plays. None leaves it to the lab."""
+    names = list(levels)
+    if isinstance(games, Mapping):
+        given = {str(name): count for name, count in games.items()}
+        for name in given.keys() - names:
+            raise ValueError(
+                f"games has {name!r}{suggestion(name, names)}, "
+                f"but the levels are {listing(map(repr, names), 'and')}"
+            )
+        counts = [given.get(name) for name in names]
+    elif isinstance(games, Sequence) and not isinstance(games, str):
+        if len(games) != len(names):
+            raise ValueError(f"games needs a number for each of {len(names)} levels, not {games}")
+        counts = list(games)
+    else:
+        counts = [games] * len(names)
+    return {
+        name: None if count is None else whole_number("games", count, 1)
+        for name, count in zip(names, counts, strict=True)
+    }
+
+
+def line_ups(bots: LineUp | Mapping[str, LineUp]) -> dict[str, LineUp]:
+    """The levels of play: those of a dictionary, or else just one."""
+    if not isinstance(bots, Mapping):
+        return {line_up(bots): bots}
+    if not bots:
+        raise ValueError("bots must hold at least one bot")
+    return labelled(bots, line_up)
+
+
+def line_up(bots: str | Bot | Iterable[str | Bot] | pd.DataFrame) -> str:
+    """Who plays, given one bot for every seat or one for each; or who played a table's games."""
+    if isinstance(bots, pd.DataFrame):
+        names = bots.attrs.get("bots", ["unknown players"])
+        return " v ".join(names if len(set(names)) > 1 else names[:1])
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         return name_of(bots)
     return " v ".join(map(name_of, bots))
@@ -67,6 +108,13 @@ def subject(start: State) -> str:
 
 def path_of(game: Game) -> str:
     return "compiled" if engine_for(game).compiled else "interpreted"
+
+
+def why_interpreted(game: Game) -> str:
+    engine = engine_for(game)
+    if engine.compiled:
+        return ""
+    return f"They are not compiled because {engine.why}, so the usual levels and games are smaller."
 
 
 def paths(engines: Mapping[str, str]) -> str:

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-import math
+import os
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import pandas as pd
 
+from gamelib._analysis.showing.page import write_page
+from gamelib._analysis.showing.words import spell as spell
 from gamelib._analysis.stats.intervals import Estimate
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 Block: TypeAlias = (
-    tuple[Literal["title", "text", "code", "note"], str]
+    tuple[Literal["title", "text", "warning", "code", "note"], str]
     | tuple[Literal["verdict"], str, str]
     | pd.DataFrame
 )
@@ -23,6 +28,7 @@ _TAGS = {
     "title": '<p style="font-size:1.15em;margin:.7em 0 .3em"><b>{}</b></p>',
     "text": '<p style="margin:.3em 0">{}</p>',
     "verdict": '<p style="margin:.3em 0"><b>{}</b> {}</p>',
+    "warning": '<p style="margin:.3em 1em;padding-left:.6em;border-left:3px solid #d80">{}</p>',
     "code": '<pre style="font-family:monospace;white-space:pre-wrap;margin:.3em 1em .8em">{}</pre>',
     "note": '<p style="font-size:.9em;opacity:.75;margin:.3em 0">{}</p>',
 }
@@ -31,8 +37,27 @@ _TAGS = {
 class Findings:
     """A result that reads well in a notebook and in a terminal."""
 
-    def _blocks(self) -> Iterator[Block]:
+    def plot(self, *, ax: Axes | None = None) -> Axes:
         raise NotImplementedError
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one web page, with the figures in it and no script, for anybody to read."""
+        blocks = list(self._blocks())
+        title = next(block[1] for block in blocks if isinstance(block, tuple))
+        body = "".join(map(_as_html, blocks[1:]))
+        write_page(path, title, body, self._figures(), self._background())
+
+    def _blocks(self) -> Iterator[Block]:
+        """The first is the title."""
+        raise NotImplementedError
+
+    def _figures(self) -> list[Callable[..., Axes]]:
+        """Each takes `ax=`."""
+        return [self.plot]
+
+    def _background(self) -> dict[str, str]:
+        """Terms that a stranger needs to have explained."""
+        return {}
 
     def __repr__(self) -> str:
         return "\n".join(map(_as_text, self._blocks())).replace("\n\n\n", "\n\n").strip()
@@ -50,7 +75,8 @@ def _as_text(block: Block) -> str:
     kind, text = block[0], " ".join(block[1:])
     if kind == "code":
         return textwrap.indent(text, "    ")
-    return textwrap.fill(text, _WIDTH, break_on_hyphens=False)
+    wrapped = textwrap.fill(text, _WIDTH, break_on_hyphens=False)
+    return textwrap.indent(wrapped, "  ! ") if kind == "warning" else wrapped
 
 
 def _as_html(block: Block) -> str:
@@ -62,23 +88,6 @@ def _as_html(block: Block) -> str:
     return _TAGS[block[0]].format(*map(escape, block[1:]))
 
 
-def spell(value: Estimate, percent: bool = True, signed: bool = False) -> str:
-    """An estimate and its interval, to as many places as the interval deserves."""
-    if math.isnan(value.estimate):
-        return "no games"
-    scale = 100 if percent else 1
-    width = (value.high - value.low) * scale
-    places = 0 if width >= 10 else 1 if percent or width >= 1 else 2
-    places += not percent and width < 0.02 and abs(value.estimate) < 0.1
-    style = f"{'+' if signed else ''}z,.{places}f"
-    estimate, low, high = (format(number * scale, style) for number in value[:3])
-    return f"{estimate}{'%' if percent else ''} ({low} to {high})"
-
-
 def estimates(table: pd.DataFrame) -> list[Estimate]:
     """The rows of a tidy table."""
     return [Estimate(*row) for row in table[list(Estimate._fields)].itertuples(index=False)]
-
-
-def percentage(fraction: float) -> str:
-    return f"{fraction * 100:.3g}%"

@@ -12,8 +12,10 @@ from gamelib._analysis.stats.intervals import Estimate
 from gamelib._pictures.palette import on_paper
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
+_BINS = 40
 _MARKERS = "osD^x"
 _INKS = ("side0", "side1", "side2", "side3", "muted")
 
@@ -29,10 +31,17 @@ def draw_estimates(
     percent: bool = True,
     line: float | None = None,
     tolerance: float | None = None,
+    shapes: Sequence[pd.Series[int]] = (),
 ) -> Axes:
-    """Each series has an estimate, or None, for each row. `basis` names the bots and the seed."""
+    """Each series has an estimate, or None, for each row. `basis` names the bots and the seed.
+
+    `shapes` has, for each row, how many games had each value.
+    """
     if ax is None:
-        ax = _new_axes(len(rows) * (0.3 + 0.1 * len(series)))
+        ax = _new_axes(height_for(len(rows), len(series) + 3 * bool(shapes)))
+    if shapes:
+        _draw_shapes(ax, shapes)
+        label += "; grey bars show how the games are spread"
     for number, (name, values) in enumerate(series.items()):
         shift = (number - (len(series) - 1) / 2) * 0.6 / len(series)
         _draw_series(ax, name, values, shift, 4 if name == "no winner" else number % 5)
@@ -56,10 +65,27 @@ def draw_estimates(
     return ax
 
 
+def height_for(rows: int, series: int) -> float:
+    """In inches."""
+    return min(1.5 + rows * (0.3 + 0.1 * series), 30)
+
+
+def _draw_shapes(ax: Axes, shapes: Sequence[pd.Series[int]]) -> None:
+    values = np.concatenate([shape.index.to_numpy(float) for shape in shapes])
+    span = np.ptp(values) or 1
+    whole = (values == values.round()).all()
+    width = np.ceil(span / _BINS) if whole else span / _BINS
+    edges = values.min() - (0.5 if whole else width / 2) + width * np.arange(span // width + 3)
+    for row, shape in enumerate(shapes):
+        games = np.histogram(shape.index, edges, weights=shape)[0]
+        floor, heights = row + 0.45, 0.85 * games / max(games.max(), 1)
+        ax.stairs(floor - heights, edges, baseline=floor, fill=True, color="0.8", zorder=0)
+
+
 def _new_axes(height: float) -> Axes:
     from matplotlib import pyplot
 
-    return pyplot.subplots(figsize=(7.5, min(1.4 + height, 30)), layout="constrained")[1]
+    return pyplot.subplots(figsize=(7.5, height), layout="constrained")[1]
 
 
 def _draw_series(
@@ -70,7 +96,7 @@ def _draw_series(
     ax.errorbar(
         estimate,
         y,
-        xerr=np.maximum([estimate - low, high - estimate], 0),
+        xerr=np.nan_to_num(np.maximum([estimate - low, high - estimate], 0), posinf=0),
         fmt=_MARKERS[style],
         color=on_paper(_INKS[style]),
         markersize=5,

@@ -1,7 +1,7 @@
 """Confidence intervals."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+
+_RESAMPLES = 100
 
 
 def wilson(successes: ArrayLike, trials: ArrayLike, confidence: float = 0.95) -> tuple[Any, Any]:
@@ -74,20 +76,51 @@ def mean(
     return Estimate(centre, max(centre - reach, within[0]), min(centre + reach, within[1]), count)
 
 
+def excess(more: int, fewer: int, games: int, confidence: float = 0.95) -> Estimate:
+    """How much likelier one outcome is than another, with Bonett and Price's interval."""
+    p, q = (more + 1) / (games + 2), (fewer + 1) / (games + 2)
+    reach = z_score(confidence) * math.sqrt((p + q - (p - q) ** 2) / (games + 2))
+    return Estimate((more - fewer) / games, max(p - q - reach, -1), min(p - q + reach, 1), games)
+
+
 def widest_gap(wins: Sequence[int], games: int, confidence: float = 0.95) -> Estimate:
     """The best seat's win rate less the worst's.
 
-    Each pair of seats gets Bonett and Price's interval, and the pairs share the risk of error.
-    So it does not matter that the best and the worst were picked after seeing the games.
+    The pairs of seats share the risk of error, so it does not matter that the best and the worst
+    were picked after seeing the games.
     """
     pairs = list(combinations(sorted(wins), 2))
-    z = z_score(shared(confidence, len(pairs)))
-    low = high = 0.0
-    for fewer, more in pairs:
-        p, q = (more + 1) / (games + 2), (fewer + 1) / (games + 2)
-        reach = z * math.sqrt((p + q - (p - q) ** 2) / (games + 2))
-        low, high = max(low, p - q - reach), max(high, p - q + reach)
-    return Estimate((max(wins) - min(wins)) / games, low, min(high, 1.0), games)
+    gaps = [excess(more, fewer, games, shared(confidence, len(pairs))) for fewer, more in pairs]
+    gap = highest(gaps)
+    return gap._replace(low=max(gap.low, 0.0))
+
+
+def highest(values: Sequence[Estimate]) -> Estimate:
+    """The highest of several values whose intervals hold all at once."""
+    estimates, lows, highs, games = zip(*values, strict=True)
+    return Estimate(max(estimates), max(lows), max(highs), min(games))
+
+
+def resampled(
+    statistic: Callable[[pd.DataFrame], Any], games: pd.DataFrame, confidence: float = 0.95
+) -> Estimate:
+    """Any function of the games gets its standard error from resampling them."""
+    value, count = float(statistic(games.copy())), len(games)
+    if count == 1:
+        return Estimate(value, -math.inf, math.inf, count)
+    rng = np.random.default_rng(games.attrs.get("seed") or 0)
+    again = [statistic(games.take(rng.integers(count, size=count))) for _ in range(_RESAMPLES)]
+    spread = float(pd.Series(again, dtype="Float64").std())
+    reach = t_score(confidence, min(_RESAMPLES, count) - 1) * spread
+    return Estimate(value, value - reach, value + reach, count)
+
+
+def average(values: Sequence[Estimate]) -> Estimate:
+    """The mean of independent estimates, with their intervals combined as in `difference`."""
+    centre = sum(value.estimate for value in values) / len(values)
+    below = math.hypot(*(value.estimate - value.low for value in values)) / len(values)
+    above = math.hypot(*(value.high - value.estimate for value in values)) / len(values)
+    return Estimate(centre, centre - below, centre + above, sum(value.games for value in values))
 
 
 def difference(new: Estimate, old: Estimate) -> Estimate:

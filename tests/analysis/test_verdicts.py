@@ -1,0 +1,149 @@
+"""No verdict, chart or mean says more than the games do."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from gamelib import MCTS, Tricole, Triplets, compare, report, simulate, sweep, win_rates
+from gamelib._analysis.measuring.cautions import mean_misleads
+from tests.variants import TIC_TAC_TOE
+
+
+def table_of(*wins, games):
+    """Games that each seat won by a point so many times. The others were drawn 1-1."""
+    winner = np.repeat([*range(len(wins)), -1], [*wins, games - sum(wins)])
+    scores = {f"score_{seat}": 1 + (winner == seat) for seat in range(len(wins))}
+    table = pd.DataFrame({"winner": pd.Series(winner).where(winner >= 0), **scores, "turns": 9})
+    table.attrs = {"seats": len(wins), "sides": len(wins)}
+    return table
+
+
+def title(found, *measure):
+    return " ".join(found.plot(*measure, ax=Figure().subplots()).get_title("left").split())
+
+
+def first_move(state, rng):
+    return state.moves()[0]
+
+
+def any_move(state, rng):
+    return rng.choice(state.moves())
+
+
+@pytest.mark.parametrize(
+    ("wins", "verdict"),
+    [
+        ((4000, 3900), "fair"),
+        ((8, 7), "no contest"),
+        ((0, 0), "no contest"),
+        ((900, 500), "unfair"),
+        ((540, 450, 380, 300), "unfair"),
+        ((2300, 2250, 2200, 2250), "fair"),
+    ],
+)
+def test_a_gap_is_judged_by_how_many_games_are_won(wins, verdict):
+    assert report(table_of(*wins, games=10_000)).verdicts.verdict[0] == verdict
+
+
+def test_a_game_that_nobody_wins_is_not_crowned():
+    found = sweep(TIC_TAC_TOE, {"line": [4, 3]}, games=100, seed=1)
+    assert found.best.line == 3
+    assert "line=4 (no contest)" in repr(found)
+    assert title(sweep(TIC_TAC_TOE, {"line": [4]}, games=100, seed=1)).startswith("No contest")
+
+
+@pytest.mark.parametrize(("before", "after"), [((92, 2), (2, 92)), ((30, 60, 5), (30, 5, 60))])
+def test_an_advantage_that_changes_hands_is_a_change(before, after):
+    found = compare({"box": table_of(*before, games=100), "rule": table_of(*after, games=100)})
+    assert "changed by rule" in title(found)
+    assert "changed by rule" in title(found, "seat gap")
+
+
+def test_a_better_bot_does_not_make_a_game_unfair():
+    found = compare([Tricole(), Tricole(passing=False)], ["random", "greedy"], 100, seed=1)
+    for verdicts in found.verdicts, report(found.tables["Tricole()"]).verdicts:
+        assert set(verdicts.verdict) == {"undecided"}
+        assert verdicts.text.str.contains("different players").all()
+    assert "not a fair game" in " ".join(
+        repr(sweep(Tricole(), {"passing": [True]}, bots=["random", "greedy"], games=10)).split()
+    )
+
+
+def test_tricoles_stall_is_reported_with_its_shape():
+    levels = {"greedy": "greedy", "strong": MCTS(simulations=1000)}
+    found = report(Tricole(), levels, [100, 20], skill=False, seed=1)
+    assert "Play stalls" in " ".join(found.warnings.query("bots == 'strong'").text)
+    assert found.warnings.query("bots == 'greedy'").empty
+    assert len(found.plot("points", ax=Figure().subplots()).patches) == len(levels)
+
+
+@pytest.mark.parametrize(
+    ("values", "misleads"),
+    [
+        (np.repeat([3, 5, 11, 20, 45], [80, 92, 7, 32, 39]), True),
+        (np.repeat([10, 50], 100), True),
+        (np.random.default_rng(1).poisson(40, 200), False),
+        (np.repeat([0, 1], [150, 50]), False),
+        (np.full(50, 64), False),
+    ],
+)
+def test_which_means_mislead(values, misleads):
+    assert mean_misleads(pd.Series(values, dtype=float)) == misleads
+
+
+def test_one_game_played_over_and_over_counts_once(capsys):
+    found = report(TIC_TAC_TOE, first_move, 60, skill=False, seed=1)
+    assert set(found.measures.games) == {1}
+    assert found.verdicts.verdict[0] == "undecided"
+    assert "60 games hold only 1 distinct game" in found.verdicts.text[0]
+    assert found.plot("length", ax=Figure().subplots())
+    assert win_rates(found.tables["first_move"]).low["player 1"] < 0.25
+    assert "1 distinct game" in capsys.readouterr().err
+    grid = {"line": [2, 3]}
+    found = compare([TIC_TAC_TOE.replace(line=2), TIC_TAC_TOE], first_move, 30)
+    assert set(found.differences.games) == {1}
+    for goal in "fairest", lambda games: games.turns.mean():
+        swept = " ".join(repr(sweep(TIC_TAC_TOE, grid, goal, first_move, 30, seed=1)).split())
+        assert "cannot separate" in swept
+        assert "repeat themselves" in swept
+
+
+def test_games_that_repeat_by_chance_all_count():
+    found = report(
+        TIC_TAC_TOE.start().play("B@a1", "O@b2", "B@c3", "O@a2"), any_move, 300, skill=False
+    )
+    assert found.tables["any_move"].moves.nunique() < 100
+    assert found.summary.games["any_move"] == "300"
+
+
+@pytest.mark.parametrize(
+    "altered",
+    [
+        lambda t: t.assign(winner=t.winner + 1),
+        lambda t: t.assign(winner=t.winner - 1),
+        lambda t: t.assign(winner=t.winner + 1)[t.winner.fillna(1) == 0],
+        lambda t: t.assign(winner=t.winner.fillna(0)),
+        lambda t: t.assign(winner=t.winner.map({0: "Ann", 1: "Bo"})),
+        lambda t: t.assign(winner=t.winner == 0),
+        lambda t: t.assign(winner=t.winner / 2),
+        lambda t: t.assign(score_1=t.score_1 + 3),
+        lambda t: t.assign(score_0=t.score_0.astype(str)),
+    ],
+)
+@pytest.mark.parametrize("read", [win_rates, report])
+def test_an_altered_table_is_refused(altered, read):
+    with pytest.raises(ValueError, match="altered"):
+        read(altered(simulate(Triplets(), games=100, seed=1)))
+
+
+def test_a_table_that_only_changed_its_form_is_read(tmp_path):
+    table = simulate(Triplets(), games=100, seed=1)
+    table.to_csv(tmp_path / "games.csv")
+    same = [
+        pd.read_csv(tmp_path / "games.csv"),
+        table.assign(winner=table.winner.fillna(-1)),
+        table.astype({"winner": "category"}),
+        table[["winner"]],
+    ]
+    assert all(win_rates(other).equals(win_rates(table)) for other in same)
