@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import math
+import time
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamelib._analysis.running.arguments import seed_for
 from gamelib._analysis.watchdog import TooSlow, Watchdog
+from gamelib._bots.basic import BasicBot
 from gamelib._bots.named import Bot
 from gamelib._bots.referee import BotError
 from gamelib._compiler.source import is_ours
-from gamelib._core.game import sides_of
+from gamelib._core.game import Game, sides_of, winning_sides
+from gamelib._core.position import CHANCE
 from gamelib._core.state import State, position_of, spare_copy
-from gamelib._simulation.batches import play_out
-from gamelib._simulation.simulate import simulate
+from gamelib._simulation.batches import luck_so_far, play_out
+from gamelib._system import workers
+from gamelib._system.cache import digest
+from gamelib._system.stopping import Stopped
+
+_LONGEST_REASON = 1000
+#: How long a worker whose parent has gone lets a bot run over its time.
+_LAST_RESORT = 60
 
 
 class Played(NamedTuple):
@@ -27,6 +36,57 @@ class Played(NamedTuple):
     forfeit: str | None = None
     reason: str | None = None
     position: str | None = None
+    #: Whether the forfeit puts the bot out, as otherwise everyone would wait for it in every game.
+    put_out: bool = False
+    #: The same for games that went the same way, where that is worth knowing.
+    moves: str | None = None
+    by_chance: bool = True
+
+
+class Round(NamedTuple):
+    """Some of a pair's games. Game n has seating `n % len(seatings)`."""
+
+    pair: tuple[str, str]
+    seed: int
+    games: range
+    openings: int
+    seconds: float
+
+    def forfeited(self, seating: int, name: str, reason: str, state: State | None) -> Played:
+        position = None if state is None else repr(state)
+        return Played(seating, float(name != self.pair[0]), name, reason, position)
+
+    @property
+    def too_slow(self) -> str:
+        return f"took more than {self.seconds:g} s to move"
+
+
+def seatings(game: Game) -> list[tuple[int, ...]]:
+    """Which of the two bots sits where. Each takes each side in turn; the other fills the rest."""
+    seats, sides = game.seats, sides_of(game)
+    if seats == 1:
+        return [(0, 1)]
+    orders = (
+        tuple(one if seat % sides == side else 1 - one for seat in range(seats))
+        for one in (0, 1)
+        for side in range(sides)
+    )
+    return list(dict.fromkeys(orders))
+
+
+def tables(game: Game, seating: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """In a game for one, each bot plays a game of its own."""
+    return [(bot,) for bot in seating] if game.seats == 1 else [seating]
+
+
+def points(game: Game, seating: tuple[int, ...], ends: Sequence[tuple[int, Any]]) -> float:
+    """From each table's winning sides and scores. The winners share the point, or else all do."""
+    if game.seats == 1:
+        mine, theirs = ((bool(winners), scores[0]) for winners, scores in ends)
+        return 0.5 if mine == theirs else float(mine > theirs)
+    winners = ends[0][0] or -1
+    top = [seating[side] for side in range(sides_of(game)) if winners >> side & 1]
+    return top.count(0) / len(top)
 
 
 class _Foul(BaseException):
@@ -36,89 +96,92 @@ class _Foul(BaseException):
         self.reason, self.state = reason, state
 
 
-@dataclass
 class Referee:
-    start: State
-    bots: dict[str, Bot]
-    watchdog: Watchdog
-    workers: int | None
-    #: Bots that ran out of time once. They forfeit the rest, or everyone would wait every game.
-    stalled: set[str] = field(default_factory=set)
+    """Plays a round in this process. In a worker, it posts whose move it is (see `arena.py`)."""
 
-    def seatings(self, first: str, second: str) -> list[tuple[str, ...]]:
-        """Each bot takes each side in turn, and the other fills the rest."""
-        seats, sides = self.start.game.seats, sides_of(self.start.game)
-        if seats == 1:
-            return [(first, second)]
-        return list(
-            dict.fromkeys(
-                tuple(one if seat % sides == side else other for seat in range(seats))
-                for one, other in ((first, second), (second, first))
-                for side in range(sides)
-            )
-        )
+    def __init__(self, start: State, bots: Sequence[Bot], round: Round) -> None:
+        self._start, self._bots, self._round = start, bots, round
+        self._seatings = seatings(start.game)
+        self._watchdog = Watchdog(round.seconds, excused=self._post)
+        self._game, self._turn, self._insured = 0, "", -math.inf
+        self.printed = workers.Printed(), workers.Printed()
 
-    def match(self, first: str, second: str, games: int, seed: int) -> Iterator[Played]:
-        seatings = self.seatings(first, second)
-        count = -(-games // len(seatings))
-        trusted = all(is_ours(type(self.bots[name])) for name in (first, second))
-        for number, names in enumerate(seatings):
-            own_seed = seed_for(seed, number)
-            if trusted:
-                for scores in self._simulated(names, count, own_seed):
-                    yield Played(number, self._points(first, names, scores))
-            else:
-                for n in range(count):
-                    yield self._supervised(first, names, [own_seed, n])._replace(seating=number)
+    def play(self) -> Iterator[Played]:
+        """The round's games, up to one that puts a bot out."""
+        with self._watchdog:
+            for number in self._round.games:
+                self._game = number
+                yield (played := self._play(*divmod(number, len(self._seatings))))
+                if played.put_out:
+                    return
 
-    def _tables(self, names: tuple[str, ...]) -> list[tuple[str, ...]]:
-        """In a game for one, each bot plays a game of its own and the higher score wins."""
-        return [(name,) for name in names] if self.start.game.seats == 1 else [names]
-
-    def _simulated(self, names: tuple[str, ...], count: int, seed: int) -> Any:
-        runs = [
-            simulate(self.start, [self.bots[n] for n in at], count, seed=seed, workers=self.workers)
-            for at in self._tables(names)
-        ]
-        return np.hstack([run.filter(regex=r"^score_\d$") for run in runs]).tolist()
-
-    def _points(self, first: str, names: tuple[str, ...], scores: list[int]) -> float:
-        """The sides with the top score share the point."""
-        sides = max(sides_of(self.start.game), 2)
-        totals = [sum(scores[side::sides]) for side in range(sides)]
-        top = [names[side] for side in range(sides) if totals[side] == max(totals)]
-        return top.count(first) / len(top)
-
-    def _supervised(self, first: str, names: tuple[str, ...], seed: list[int]) -> Played:
-        absent = [name for name in dict.fromkeys(names) if name in self.stalled]
-        if absent:
-            points = 0.5 if len(absent) == 2 else float(absent != [first])
-            return Played(0, points, absent[0], "ran out of time in an earlier game")
-        scores: list[int] = []
-        for table in self._tables(names):
-            players = [self._guarded(name, [*seed, 1 + seat]) for seat, name in enumerate(table)]
+    def _play(self, n: int, seating: int) -> Played:
+        game, round = self._start.game, self._round
+        seed, start = [seed_for(round.seed, seating), n], self._opening(n)
+        ends, by_chance = [], False
+        for table in tables(game, self._seatings[seating]):
+            luck, *rngs = (np.random.default_rng([*seed, k]) for k in range(1 + len(table)))
+            untouched = luck_so_far([luck, *rngs])
             try:
-                scores += play_out(self.start, players, np.random.default_rng([*seed, 0])).scores
+                ends.append(play_out(start, list(map(self._guarded, table, rngs)), luck))
             except (BotError, _Foul) as error:
-                culprit = table[position_of(error.state).player]
-                return Played(0, float(culprit != first), culprit, error.reason, repr(error.state))
-        return Played(0, self._points(first, names, scores))
+                culprit = round.pair[table[position_of(error.state).player]]
+                lost = round.forfeited(
+                    seating, culprit, error.reason[:_LONGEST_REASON], error.state
+                )
+                return lost._replace(put_out=error.reason == round.too_slow)
+            by_chance |= luck_so_far([luck, *rngs]) != untouched
+        outcomes = [(winning_sides(game, position_of(end)), end.scores) for end in ends]
+        played = Played(seating, points(game, self._seatings[seating], outcomes))
+        if all(is_ours(type(bot)) for bot in self._bots):  # they draw lots on every tie
+            return played
+        moves = digest(*(" ".join(end.history) for end in ends))
+        return played._replace(moves=moves, by_chance=by_chance)
 
-    def _guarded(self, name: str, seed: list[int]) -> Bot:
+    def _opening(self, n: int) -> State:
+        """Each seating gets the same random moves, so that a lucky opening favours neither bot."""
+        state, left = self._start, self._round.openings
+        rng = np.random.default_rng([self._round.seed, n]) if left else None
+        while left and not state.over:
+            left -= state.player != CHANCE
+            state = state.play(BasicBot("random")(state, rng))
+        return state
+
+    def _guarded(self, which: int, rng: np.random.Generator) -> Bot:
         """A bot gets a copy of the position, and random numbers that say nothing of the shakes."""
-        player, rng = self.bots[name], np.random.default_rng(seed)
+        player = self._bots[which]
         if is_ours(type(player)):
             return lambda state, _: player(state, rng)
 
+        def ask(state: State, copy: State) -> str:
+            try:
+                return player(copy, rng)
+            except BaseException as error:
+                # Ctrl-C never reaches a worker, so there a bot has raised it.
+                if isinstance(error, KeyboardInterrupt | Stopped) and not workers.is_worker():
+                    raise
+                raise _Foul(f"raised {error!r}", state) from None
+
         def guarded(state: State, _: np.random.Generator) -> str:
             copy = spare_copy(state)
+            self._turn = f"{which} {self._game} {' '.join(state.history)}"
+            self._post()
             try:
-                move = self.watchdog.call(player, copy, rng)
+                with self.printed[which].capturing():
+                    move = self._watchdog.call(ask, state, copy)
             except TooSlow:
-                self.stalled.add(name)
-                raise _Foul(f"took more than {self.watchdog.seconds:g} s to move", state) from None
+                raise _Foul(self._round.too_slow, state) from None
+            finally:
+                workers.post(f"moved {self._turn}")
             if copy != state:
                 raise _Foul("tampered with the position", state)
             return move
 
         return guarded
+
+    def _post(self) -> None:
+        now = time.monotonic()
+        workers.post(f"{now} {self._turn}")
+        if now > self._insured + 1:
+            self._insured = now
+            workers.end_within(self._round.seconds + _LAST_RESORT)

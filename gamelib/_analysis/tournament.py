@@ -4,29 +4,32 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass
-from itertools import combinations
 from numbers import Real
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from gamelib._analysis.matches import Played, Referee
+from gamelib._analysis.matches import Played
 from gamelib._analysis.running import arguments
 from gamelib._analysis.running.arguments import Bots
+from gamelib._analysis.schedule import Schedule
 from gamelib._analysis.showing.findings import Block, Findings, estimates, spell
 from gamelib._analysis.showing.plots import draw_estimates
-from gamelib._analysis.stats.intervals import Estimate, mean
-from gamelib._analysis.watchdog import Watchdog
+from gamelib._analysis.stats.intervals import Estimate, mean, wilson
 from gamelib._core.game import Game
 from gamelib._core.options import listing, whole_number
 from gamelib._core.state import State, as_state
+from gamelib._simulation.evidence import are_repeats
+from gamelib._simulation.simulate import checked_workers, interrupted
 from gamelib._system.progress import progress_bar
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_GAMES = 1_000_000
+_LONGEST_OPENING = 100
 
 
 def tournament(
@@ -36,13 +39,19 @@ def tournament(
     *,
     seed: int | None = None,
     seconds: float = 30,
+    openings: int = 0,
     workers: int | None = None,
+    executor: Executor | None = None,
 ) -> Tournament:
     """Play `games` games between each pair of bots, with the seats rotated, and rank them.
 
     `bots` is a list, or a dictionary that names them. A win is a point and a draw a half. A bot
     that raises an error, plays an illegal move or tampers with the position forfeits that game.
-    One that takes more than `seconds` over a move forfeits all its remaining games too.
+    One that takes more than `seconds` over a move, or ends its process, forfeits all its remaining
+    games too. Your bots' code is run in other processes, so that they can always be stopped.
+
+    Bots that never use their `rng` play the same games over and over, and these count only once.
+    `openings=2` starts each game with two random moves, to give such bots different games.
 
     The result has the tables `ranking`, `pairs`, `cross_table` and `forfeits`, and
     `plot(ax=None)`.
@@ -60,32 +69,59 @@ def tournament(
         raise ValueError(f"a tournament needs at least two bots, not {len(players)}")
     if not isinstance(seconds, Real) or not seconds > 0:
         raise ValueError(f"seconds must be a number above 0, not {seconds!r}")
-    engine, pairs, rows = arguments.path_of(start.game), list(combinations(players, 2)), []
-    with Watchdog(seconds) as watchdog, progress_bar(len(pairs) * games, "games") as bar:
-        referee = Referee(start, players, watchdog, workers)
-        for number, pair in enumerate(pairs):
-            for played in referee.match(*pair, games, arguments.seed_for(seed, number)):
-                rows.append((*pair, *played))
-                bar.update()
+    openings = whole_number("openings", openings, 0, _LONGEST_OPENING)
+    schedule = Schedule(start, players, checked_workers(workers, executor), executor)
+    schedule.plan(games, seed, openings, float(seconds))
+    engine = arguments.path_of(start.game)
+    try:
+        with progress_bar(schedule.games, "games") as bar:
+            schedule.play(bar.update)
+    except KeyboardInterrupt:
+        found = _findings(schedule, start, seed, engine, openings) if schedule.played else None
+        raise interrupted(found) from None
+    return _findings(schedule, start, seed, engine, openings)
+
+
+def _findings(
+    schedule: Schedule, start: State, seed: int, engine: str, openings: int
+) -> Tournament:
+    rows = [(*pair, *played) for pair, played in schedule.played]
     log = pd.DataFrame(rows, columns=["bot", "opponent", *Played._fields])
+    log["copies"] = _copies(log)
     other_way = log.assign(bot=log["opponent"], opponent=log["bot"], points=1 - log["points"])
     both = pd.concat([log, other_way], ignore_index=True)
     fouls = both[both["forfeit"] == both["bot"]]
     forfeits = fouls[["bot", "opponent", "reason", "position"]].reset_index(drop=True)
     by_pair = [(*pair, *_score(met)) for pair, met in both.groupby(["bot", "opponent"])]
-    return Tournament(
-        _ranking(both, forfeits),
-        pd.DataFrame(by_pair, columns=["bot", "opponent", *Estimate._fields]),
-        forfeits,
-        seed,
-        engine,
-        start,
+    repeats = tuple(
+        (str(one), str(other), round((1 / met["copies"]).sum()), len(met))
+        for (one, other), met in log.groupby(["bot", "opponent"], sort=False)
+        if met["copies"].max() > 1
     )
+    pairs = pd.DataFrame(by_pair, columns=["bot", "opponent", *Estimate._fields])
+    unplayed = schedule.games - len(log)
+    ranking = _ranking(both, forfeits)
+    return Tournament(ranking, pairs, forfeits, seed, engine, start, openings, repeats, unplayed)
+
+
+def _copies(log: pd.DataFrame) -> pd.Series[int]:
+    """How many rows stand for each game: more than one where bots only repeat themselves."""
+    copies = pd.Series(1, log.index)
+    for _, met in log[log["moves"].notna()].groupby(["bot", "opponent", "seating"]):
+        counts = met["moves"].value_counts()
+        if are_repeats(len(counts), len(met), bool(met["by_chance"].any())):
+            copies[met.index] = met["moves"].map(counts)
+    return copies
 
 
 def _score(games: pd.DataFrame) -> Estimate:
-    strata = games.groupby(["opponent", "seating"]).ngroup()
-    return mean(games["points"], within=(0, 1), strata=strata)
+    if games["copies"].max() == 1:
+        strata = games.groupby(["opponent", "seating"]).ngroup()
+        return mean(games["points"], within=(0, 1), strata=strata)
+    # Kish's effective sample size, for distinct games that each weigh as much as their copies.
+    worth, share = len(games) ** 2 / games["copies"].sum(), float(games["points"].mean())
+    low, high = wilson(share * worth, worth)
+    return Estimate(share, float(low), float(high), len(games))
 
 
 def _ranking(both: pd.DataFrame, forfeits: pd.DataFrame) -> pd.DataFrame:
@@ -107,6 +143,11 @@ class Tournament(Findings):
     seed: int
     engine: str
     _start: State
+    _openings: int = 0
+    #: Pairs that repeated themselves: their names, their distinct games and all their games.
+    _repeats: tuple[tuple[str, str, int, int], ...] = ()
+    #: The games that Ctrl-C prevented.
+    _unplayed: int = 0
 
     @property
     def cross_table(self) -> pd.DataFrame:
@@ -124,12 +165,30 @@ class Tournament(Findings):
             {"points": estimates(self.ranking)},
             title=self._headline(),
             label="share of points",
-            basis=f"{self.ranking['games'].iloc[0]:,} games each, seed {self.seed}",
+            basis=f"{self._up_to}{self.ranking['games'].max():,} games each, seed {self.seed}",
             line=0.5,
+        )
+
+    @property
+    def _up_to(self) -> str:
+        return "Up to " if self._unplayed else ""
+
+    def _about_repeats(self) -> str:
+        one, other, distinct, games = self._repeats[0]
+        others = len(self._repeats) - 1
+        more = (
+            f", and {others:,} other pair{'s' * (others > 1)} repeated games too" if others else ""
+        )
+        return (
+            f"{one} and {other} played only {distinct:,} distinct games in {games:,}{more}. The "
+            "intervals count a repeated game once. For more variety, start each game with "
+            f"{self._openings + 2} random moves: openings={self._openings + 2}."
         )
 
     def _headline(self) -> str:
         """A clear winner's interval is above all the others."""
+        if self._unplayed:
+            return f"Stopped with {self._unplayed:,} games still to play, so there is no winner"
         leader = self.ranking.iloc[0]
         close = list(self.ranking["bot"][self.ranking["high"] >= leader["low"]])
         if len(close) == 1:
@@ -147,9 +206,17 @@ class Tournament(Findings):
         for name, fouls in self.forfeits.groupby("bot", sort=False):
             first = textwrap.shorten(fouls["reason"].iloc[0], 200)
             yield "text", f"{name} forfeited {len(fouls):,} of its games. In the first, it {first}."
+        if self._repeats:
+            yield "text", self._about_repeats()
+        opened = (
+            f", random for {self._openings} move{'s' * (self._openings > 1)}"
+            if self._openings
+            else ""
+        )
         yield (
             "note",
-            f"{self.pairs['games'].iloc[0]:,} games of {arguments.subject(self._start)} a pair, "
+            f"{self._up_to}{self.pairs['games'].max():,} games of "
+            f"{arguments.subject(self._start)} a pair{opened}, "
             "seats rotated; a draw is half a point. "
             f"Brackets hold 95% intervals. Seed {self.seed}. The rules ran {self.engine}.",
         )

@@ -1,7 +1,9 @@
 """Bots by name."""
 
-from collections.abc import Callable
-from typing import TypeAlias
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from gamelib._core.options import listing, suggestion
 from gamelib._core.state import State
 
 Bot: TypeAlias = Callable[[State, np.random.Generator], str]
+
+_LONGEST_NAME, _LONGEST_VALUE = 80, 24
 
 NAMED: dict[str, Bot] = {"random": BasicBot("random"), "greedy": BasicBot("greedy")}
 NAMED |= {level.name: level for level in LEVELS}
@@ -47,7 +51,28 @@ def as_bot(name_or_bot: str | Bot) -> Bot:
 
 
 def name_of(player: str | Bot) -> str:
-    """What tables and errors call a bot."""
+    """What tables and errors call a bot. It never holds an address, so every run agrees."""
     name = player if isinstance(player, str) else getattr(player, "__name__", None)
     name = name or getattr(player, "name", None)
-    return name if isinstance(name, str) else repr(player)
+    if isinstance(name, str):
+        return name
+    if isinstance(player, partial):
+        return _call(name_of(player.func), player.args, player.keywords)
+    if repr(player) == object.__repr__(player):
+        settings = getattr(player, "__dict__", {}).items()
+        plain = {k: v for k, v in settings if k[0] != "_" and isinstance(v, str | int | float)}
+        return _call(type(player).__name__, (), plain)
+    return _shortened(repr(player), _LONGEST_NAME)
+
+
+def _call(name: str, values: Iterable[object], keywords: Mapping[str, object]) -> str:
+    def shown(value: Any) -> str:
+        return name_of(value) if callable(value) else _shortened(repr(value), _LONGEST_VALUE)
+
+    arguments = [*map(shown, values), *(f"{key}={shown(value)}" for key, value in keywords.items())]
+    return f"{name}({', '.join(arguments)})" if arguments else name
+
+
+def _shortened(text: str, most: int) -> str:
+    text = " ".join(re.sub(r" at 0x[0-9A-Fa-f]+", "", text).split())
+    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -75,7 +75,7 @@ class Job:
             return self._in_kernel(numbers, np.empty(0, np.int64))
         parts = [(batch, checksums_of(log, played)) for played, batch, log in self._logs(numbers)]
         batches, checksums = zip(*parts, strict=True)
-        return _joined(batches)._replace(checksums=np.concatenate(checksums))
+        return joined(batches)._replace(checksums=np.concatenate(checksums))
 
     def checksums(self, numbers: Numbers) -> Checksums:
         return np.concatenate([checksums_of(log, played) for played, _, log in self._logs(numbers)])
@@ -94,7 +94,7 @@ class Job:
     def logged(self, numbers: Numbers) -> tuple[Batch, Numbers]:
         """Play games in the kernel, and keep their moves, with NO_MOVE after each game's last."""
         _, batches, logs = zip(*self._logs(numbers), strict=True)
-        return _joined(batches), np.concatenate(logs)
+        return joined(batches), np.concatenate(logs)
 
     def _logs(self, numbers: Numbers) -> Iterator[tuple[Numbers, Batch, Numbers]]:
         while len(numbers):
@@ -141,7 +141,7 @@ def batch_of(start: State, ends: Iterable[State]) -> Batch:
     return Batch(np.array(winners, np.int8), np.array(turns, np.int32), np.array(scores), moves)
 
 
-def _joined(batches: Sequence[Batch]) -> Batch:
+def joined(batches: Sequence[Batch]) -> Batch:
     columns: list[Any] = [np.concatenate([batch[n] for batch in batches]) for n in range(3)]
     return Batch(*columns)
 

@@ -1,12 +1,22 @@
 """Tournaments rotate the seats, and carry on whatever a bot does."""
 
+import os
+import random
+import signal
 import sys
+import threading
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 
 import pytest
 from matplotlib.figure import Figure
 
-from gamelib import Terzetto, Triplets, tournament
+from gamelib import Interrupted, Terzetto, Tricole, Triplets, simulate, tournament
+from gamelib._analysis.schedule import Schedule
+from tests.simulation.test_elsewhere import run_script
 from tests.variants import TIC_TAC_TOE
 
 
@@ -106,12 +116,190 @@ def test_a_bots_random_numbers_do_not_move_the_shakes():
     assert repr(found).startswith("Too close to call")
 
 
-def test_ctrl_c_is_no_forfeit():
-    def interrupted(state, rng):
-        raise KeyboardInterrupt
+def sleeper(state, rng):
+    time.sleep(1000)
 
-    with pytest.raises(KeyboardInterrupt):
-        tournament(TIC_TAC_TOE, [interrupted, "random"])
+
+def stubborn(state, rng):
+    while True:
+        with suppress(BaseException):
+            time.sleep(1000)
+
+
+def chatterbox(state, rng):
+    while True:
+        print("thinking")
+        os.write(1, b"still thinking")
+
+
+def late_quitter(state, rng):
+    if rng.random() < 0.02:
+        os._exit(0)
+    return anything(state, rng)
+
+
+def interrupter(state, rng):
+    raise KeyboardInterrupt
+
+
+UNRULY = {
+    sleeper: "took more than 1 s",
+    stubborn: "took more than 1 s",
+    chatterbox: "took more than 1 s",
+    (lambda state, rng: sum(range(10**15))): "took more than 1 s",
+    (lambda state, rng: input("move? ")): "raised EOFError",
+    late_quitter: "ended the process",
+    interrupter: "raised KeyboardInterrupt",
+}
+
+
+def test_whatever_bots_do_the_others_results_stand(capfd):
+    good = [anything, "greedy"]
+    found = tournament(TIC_TAC_TOE, [*good, *UNRULY], games=20, seed=1, seconds=1, workers=2)
+    firsts = found.forfeits.dropna().groupby("bot").first()
+    names = "sleeper", "stubborn", "chatterbox", "<lambda>", "<lambda> (2)", "late_quitter"
+    for name, reason in zip([*names, "interrupter"], UNRULY.values(), strict=True):
+        assert firsts.reason[name].startswith(reason)
+        assert not eval(firsts.position[name]).over
+    assert len(firsts) == len(UNRULY)
+    assert set(found.pairs.games) == {20}
+    alone = tournament(TIC_TAC_TOE, good, games=20, seed=1)
+    assert found.cross_table.greedy["anything"] == alone.cross_table.greedy["anything"]
+    printed, said = capfd.readouterr()
+    assert "waiting for stubborn" in said
+    assert printed.startswith("thinking")
+    assert len(printed) < 5000
+
+
+def test_results_do_not_depend_on_who_plays_them():
+    bots = ["greedy", anything, late_quitter]
+    one = tournament(TIC_TAC_TOE, bots, games=30, seed=2, workers=1)
+    with ThreadPoolExecutor(2) as pool:
+        other = tournament(TIC_TAC_TOE, bots, games=30, seed=2, executor=pool)
+    assert 1 < len(one.forfeits) < 60
+    assert one.pairs.equals(other.pairs)
+    assert one.forfeits.equals(other.forfeits)
+
+
+def test_a_bots_notes_come_home_as_if_it_had_played_here():
+    def play(lock):
+        class Learner:
+            calls = 0
+
+            def __init__(self):
+                self.seen, self.own_rng, self.last = Counter(), random.Random(1), None
+
+            def __call__(self, state, rng):
+                Learner.calls += 1
+                self.last = lock and self.own_rng.choice(state.moves())
+                self.seen[self.last] += 1
+                return min([self.last, anything(state, rng)], key=self.seen.__getitem__)
+
+        bot = Learner()
+        found = tournament(TIC_TAC_TOE, {"it": bot, "a": anything, "b": "random"}, 10, seed=1)
+        return found.pairs.to_dict(), bot.seen, bot.last, Learner.calls
+
+    assert play(lock=True) == play(lock=threading.Lock())  # a lock cannot leave this process
+
+
+@pytest.mark.parametrize("slip", [sleeper, lambda state, rng: input()])
+def test_a_bot_that_cannot_leave_this_process_is_stopped_in_it(slip):
+    if slip is sleeper and not hasattr(signal, "SIGURG"):
+        pytest.skip("only a signal ends a sleep")
+    lock = threading.Lock()
+    bots = {"bad": lambda state, rng: lock and slip(state, rng), "good": anything}
+    assert list(tournament(TIC_TAC_TOE, bots, 4, seconds=1).forfeits.bot) == ["bad"] * 4
+
+
+def test_ctrl_c_keeps_what_had_finished(monkeypatch):
+    count = Schedule._count
+
+    def count_then_interrupt(schedule, *arguments):
+        count(schedule, *arguments)
+        if len(schedule.played) > 10:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Schedule, "_count", count_then_interrupt)
+    with pytest.raises(Interrupted) as stop:
+        tournament(TIC_TAC_TOE, [anything, "greedy", "random"], games=1000, seed=1)
+    found = stop.value.results
+    assert found is Interrupted.results
+    assert 10 < found.pairs.games.max() < 1000
+    assert repr(found).startswith("Stopped with 2,")
+
+
+def nth(state, rng, n):
+    return state.moves()[n % len(state.moves())]
+
+
+def winner(state, rng):
+    return max(
+        state.moves(), key=lambda move: (state.play(move).scores[state.player], move[2] == "b")
+    )
+
+
+def test_repeated_games_count_once_and_openings_vary_them():
+    bots = [winner, partial(nth, n=1)]
+    found = tournament(TIC_TAC_TOE, bots, games=100, seed=1)
+    assert found.ranking.estimate.iloc[0] == 1
+    assert found.ranking.low.iloc[0] == pytest.approx(0.342, abs=0.001)  # as for 2 wins in 2
+    assert repr(found).startswith("Too close to call")
+    assert "only 2 distinct games in 100" in repr(found)
+    varied = repr(tournament(TIC_TAC_TOE, bots, games=100, seed=1, openings=3))
+    assert varied.startswith("Won by winner")
+    assert "distinct" not in varied
+
+
+def test_a_small_game_that_repeats_by_chance_keeps_its_intervals():
+    start = TIC_TAC_TOE.start().play("B@a1", "O@b2", "B@c3", "O@a2", "B@c2", "O@c1")
+    found = tournament(start, [anything, anything], games=200, seed=1)
+    assert "distinct" not in repr(found)
+    assert (found.ranking.high - found.ranking.low).max() < 0.15
+
+
+def test_bots_get_readable_and_distinct_names():
+    class Plain:
+        def __init__(self, depth):
+            self.depth, self.cache = depth, {}
+
+        def __call__(self, state, rng):
+            return state.moves()[0]
+
+    bots = [partial(nth, n=0), partial(nth, n=0), partial(partial(nth), n=anything), Plain(2)]
+    names = "nth(n=0)", "nth(n=0) (2)", "nth(n=anything)", "Plain(depth=2)"
+    assert set(tournament(TIC_TAC_TOE, bots, games=1).ranking.bot) == set(names)
+
+
+BROWSER = """
+    import _thread, subprocess, sys, threading, warnings
+
+    def refuse(*arguments, **options):
+        raise RuntimeError("can't start new thread")
+
+    sys.modules.update(dict.fromkeys(["numba", "loky", "psutil", "_multiprocessing"]))
+    threading.Thread.start = subprocess.Popen.__init__ = refuse
+    from gamelib import Tricole, move_table, simulate, tournament
+
+    def stuck(state, rng):
+        while True: pass
+
+    results = simulate(Tricole(), games=50, seed=1, workers=2)
+    print(results.score_0.sum(), len(move_table(results)))
+    print(simulate(Tricole(), "easy", games=2, seed=1).turns.sum())
+    found = tournament(Tricole(), ["random", "greedy", stuck], 2, seed=1, seconds=1)
+    print(*found.ranking.forfeits)
+    try:
+        simulate(Tricole(), games=10**12)
+    except MemoryError:
+        print("refused")
+"""
+
+
+def test_without_threads_processes_or_the_libraries_that_need_them(tmp_path):
+    results, easy = simulate(Tricole(), games=50, seed=1), simulate(Tricole(), "easy", 2, seed=1)
+    expected = results.score_0.sum(), results.turns.sum(), easy.turns.sum(), 0, 0, 4, "refused"
+    printed = run_script(tmp_path, BROWSER, GAMELIB_INTERPRET="").stdout
+    assert printed.split() == list(map(str, expected))
 
 
 def test_names_and_reasons_stay_text():
@@ -128,6 +316,8 @@ def test_names_and_reasons_stay_text():
         ({"bots": "random"}, "at least two"),
         ({"bots": ["random", 3]}, "a bot is"),
         ({"bots": ["random", "greedy"], "games": 10**9}, "games must be"),
+        ({"bots": ["random", "greedy"], "openings": -1}, "openings must be"),
+        ({"bots": ["random", "greedy"], "executor": "dask"}, "executor must be"),
         ({"bots": ["random", "greedy"], "seconds": 0}, "seconds must be"),
     ],
 )
