@@ -11,7 +11,6 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import suppress
 from functools import cached_property
 from itertools import combinations, islice
 from typing import NamedTuple, NoReturn
@@ -95,9 +94,11 @@ class Schedule:
                 self._play_here(round, reason)
         except KeyboardInterrupt:
             for round, sent in self._sent.items():
-                if self._is_in_play(round) and self._unsteady.isdisjoint(round.pair):
-                    with suppress(Exception):
-                        self.played += [(round.pair, x) for x in sent.future.result(0).played]
+                finished = sent.future.done() and not sent.future.exception()
+                if finished and self._unsteady.isdisjoint(round.pair):
+                    ahead = sent.future.result()
+                    if isinstance(ahead, Outcome) and not ahead.notes:
+                        self.played += [(round.pair, game) for game in ahead.played]
             raise
         finally:
             for sent in self._sent.values():

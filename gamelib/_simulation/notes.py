@@ -57,7 +57,8 @@ class Notes:
                 return objects[number]
 
         for n, value in Receiver(io.BytesIO(changes)).load():
-            _write(*self._places[n], value)
+            owner, name = self._places[n]
+            _write(owner, name, value)
 
     def _changed(self, stale: set[int]) -> list[tuple[int, Any]]:
         changed = []

@@ -94,7 +94,6 @@ def timed_simulation(
     seed, workers = whole_number("seed", seed, 0, 2**63 - 1), checked_workers(workers, executor)
     job = Job(start, seat_bots(bots, start.game.seats), seed)
     table = _Table(job, games)
-    job.compile()  # before the progress bar starts its clock
     try:
         _fill(table, job, workers, executor, None if store is None else Store(store, job))
     except KeyboardInterrupt:
@@ -107,7 +106,9 @@ def _fill(
 ) -> None:
     for first, batch in store.read(len(table.winner)) if store else ():
         table.store(first, batch)
-    unplayed = table.unplayed()
+    if not (unplayed := table.unplayed()):
+        return
+    job.compile()  # before the progress bar starts its clock
     with (
         progress_bar(sum(map(len, unplayed)), "games") as bar,
         closing(store) if store else nullcontext(),

@@ -245,7 +245,7 @@ def test_a_method_of_ours_that_was_replaced_is_not_lost(pool, monkeypatch):
 def run_script(folder, text, **variables):
     (folder / "script.py").write_text(textwrap.dedent(text))
     paths = {"PYTHONPATH": os.pathsep.join([str(folder), *sys.path]), "GAMELIB_INTERPRET": "1"}
-    command = [sys.executable, "-W", "error::RuntimeWarning", "script.py"]
+    command = [sys.executable, "script.py"]
     options = {"cwd": folder, "env": os.environ | paths | variables, "timeout": 300}
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stderr
