@@ -1,6 +1,7 @@
 """Getting out of someone's endless loop, in a bot or in a rule."""
 
 import ctypes
+import dis
 import math
 import signal
 import sys
@@ -16,6 +17,8 @@ from gamelib._system.workers import in_background
 
 T = TypeVar("T")
 _SLOW_TO_IMPORT = {"numba", "pandas", "scipy"}
+#: `while True: pass` on one line, which never starts a new line.
+_JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 
 class TooSlow(BaseException):
@@ -94,6 +97,8 @@ class Watchdog:
         if time.monotonic() > self._deadline and self._is_overdue(frame):
             raise TooSlow
         ours = event == "call" and frame.f_globals.get("__name__", "").startswith("gamelib.")
+        if event == "call" and _JUMP_TO_ITSELF in frame.f_code.co_code:
+            frame.f_trace, frame.f_trace_opcodes = self._trace, not ours
         return None if ours else self._trace
 
 
