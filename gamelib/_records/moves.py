@@ -12,8 +12,8 @@ from gamelib._core.position import CHANCE
 from gamelib._core.state import IllegalMove, State, last_move, state_before
 from gamelib._records.text import Line, quote
 
-# "1.", "2)", "(3)", "4:", "5...", "Move 6", "7th"
-_NUMBER = r"(?:(?:move|turn|round) ?)?[(\[]?\d++(?:st|nd|rd|th)?(?: ?[)\]:.]+)?"
+# "1.", "2)", "(3)", "4:", "5...", "Move 6", "7th"; and a score, "3-2"
+_NUMBER = r"\d++[-–]\d++|(?:(?:move|turn|round) ?)?[(\[]?\d++(?:st|nd|rd|th)?(?: ?[)\]:.]+)?"
 _GAP = r"""(?<=\w)(?: ?/ ?(?=\w)|\.(?!\.))|[ ,;|"]+"""
 _WORD = r"[^\W\d][\w-]*+(?: ?[@:] ?[\w-]+)?"
 _TOKEN = re.compile(rf"(?P<number>{_NUMBER})|{_GAP}|(?P<word>{_WORD}|[^ ,;|\"]+)", re.IGNORECASE)

@@ -9,11 +9,13 @@ from gamelib._records.fields import Header, key_of
 from gamelib._records.moves import holds_a_move
 from gamelib._records.text import Line, quote
 
-# Whatever the words: "people = 3", "Number of people: 3", "No passes", "5x5".
+# Whatever the words: "people = 3", "Number of people: 3", "people,3", "No passes", "5x5".
 _SETTING = re.compile(
-    r"\w ?= ?\w|[a-z] ?: ?(?:\d+|yes|no|true|false|on|off)\W*$|^(?:no|without) [a-z]+\W*$"
-    r"|\b\d+ ?[x×] ?\d+\b"
+    r"\w ?= ?\w|[a-z] ?[:,;|][ \"]*(?:\d{1,3}|yes|no|true|false|on|off)\W*$"
+    r"|^(?:no|without) [a-z]+\W*$|\b\d+ ?[x×] ?\d+\b"
 )
+# A cell after a move's number, or two cells: "1. blue c1", "Bc1 Bc2".
+_MISTYPED_MOVES = re.compile(r"(?:^\W*\d+[.):,;]|\b[a-z]{1,2}\d\d?\b).{0,40}\b[a-z]{1,2}\d\d?\b")
 _FIRST_HEADING = re.compile(r"(?:move|turn|round|no|number|player ?1)\W*", re.IGNORECASE)
 
 
@@ -21,7 +23,8 @@ def check_title(line: Line, game: Game, header: Header) -> None:
     """Refuse a title that may have been meant as a move or as an option."""
     text = line.text.partition("#")[0].lower()
     advice = "or put # before a title or a note"
-    if holds_a_move(text, game):
+    first = min((field.line.number for field in header.values()), default=0)
+    if holds_a_move(text, game) or (line.number < first and _MISTYPED_MOVES.search(text)):
         raise line.error(f"the moves belong below the header: move this line, {advice}")
     option = _option_in(text, game, header)
     if option or _SETTING.search(text):
