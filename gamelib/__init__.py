@@ -16,7 +16,7 @@ from gamelib._games.terzetto.game import Terzetto
 from gamelib._games.tricole.game import Tricole
 from gamelib._games.triplets.game import Triplets
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 #: Workers would read a file that is newer than this, and so run other code than we do.
 _IMPORTED_AT = _time()
 
