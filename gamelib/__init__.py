@@ -10,8 +10,9 @@ from time import time as _time
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from gamelib._core.game import Game
-from gamelib._core.position import CHANCE
+from gamelib._core.state import OUTLETS as _OUTLETS
 from gamelib._core.state import IllegalMove, State
+from gamelib._core.vocabulary import CHANCE, Board, BoardGame, Grid, MoveList, Position, SmallSet
 from gamelib._games.terzetto.game import Terzetto
 from gamelib._games.tricole.game import Tricole
 from gamelib._games.triplets.game import Triplets
@@ -78,12 +79,18 @@ if _TYPE_CHECKING:
 __all__ = [
     "CHANCE",
     "MCTS",
+    "Board",
+    "BoardGame",
     "BotError",
     "Comparison",
     "Game",
+    "Grid",
     "IllegalMove",
     "Interrupted",
+    "MoveList",
+    "Position",
     "Report",
+    "SmallSet",
     "State",
     "Sweep",
     "Terzetto",
@@ -111,6 +118,13 @@ __all__ = [
     "tricole_picture",
     "win_rates",
 ]
+
+
+_OUTLETS.update(
+    save=lambda state, path: _import_module("gamelib._records").save(state, path),
+    export=lambda state, path: _import_module("gamelib._pictures.stills").export(state, path),
+    show=lambda state: _import_module("gamelib._pictures.stills").mimebundle(state),
+)
 
 
 def __getattr__(name: str) -> object:

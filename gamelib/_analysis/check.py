@@ -18,7 +18,7 @@ from gamelib._analysis.watchdog import Watchdog
 from gamelib._compiler.engine import engine_for
 from gamelib._core.game import Game
 from gamelib._core.options import listing, whole_number
-from gamelib._core.playout import play_games
+from gamelib._core.playout import UNPLAYED, blank_results, play_games
 from gamelib._core.state import State, as_state, position_of
 from gamelib._system.progress import progress_bar
 
@@ -34,7 +34,6 @@ _AT_ONCE = 2000
 #: A faulty game may be very long, so the check stops once it has enough of them.
 _ENOUGH_FAULTS = 20
 _LONGEST_QUOTE = 300
-_UNPLAYED = 127
 
 
 def check(game: Game | State, games: int = 1000, *, seed: int | None = None) -> Check:
@@ -78,17 +77,15 @@ def check(game: Game | State, games: int = 1000, *, seed: int | None = None) -> 
 
 def _first_failure(start: State, seed: int, first: int, count: int) -> tuple[int, str]:
     """How many random games were played, and what was wrong with the last, if anything."""
-    game, engine = start.game, engine_for(start.game)
+    engine = engine_for(start.game)
     for done in range(0, count, _AT_ONCE):
         numbers = first + np.arange(done, min(done + _AT_ONCE, count), dtype=np.int64)
-        winners, turns = np.full(len(numbers), _UNPLAYED, np.int8), np.empty(len(numbers), np.int32)
-        scores, log = np.empty(len(numbers) * game.seats, np.int64), np.empty(0, np.int64)
+        winners, turns, scores = blank_results(position_of(start), len(numbers))
+        buffers = numbers, winners, turns, scores, np.empty(0, np.int64)
         try:
-            engine.run(
-                play_games, position_of(start), 0, seed, numbers, winners, turns, scores, log
-            )
+            engine.run(play_games, position_of(start), False, 0, seed, *buffers)
         except Exception as error:
-            return done + int((winners != _UNPLAYED).sum()) + 1, repr(error)
+            return done + int((winners != UNPLAYED).sum()) + 1, repr(error)
         if winners.min() < 0:
             return done + int(winners.argmin()) + 1, "a game did not reach its end"
     return count, ""

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamelib._analysis.watchdog import TooSlow, Watchdog
-from gamelib._core.choosing import lead, nth_move, random_move
-from gamelib._core.game import Game, sides_of, speller_of
-from gamelib._core.moves import NO_MOVE
+from gamelib._core.choosing import random_move
+from gamelib._core.game import Game, speller_of
+from gamelib._core.hooks import lead, sides_of
+from gamelib._core.moves import NO_MOVE, nth_single, singles_in
 from gamelib._core.playout import LONGEST_GAME
 from gamelib._core.position import CHANCE, key_of
 from gamelib._core.state import State, offer_of, position_of, state_after
@@ -77,8 +78,8 @@ class Inspection:
         move = random_move(game, position, moves, self.rng)
         if move == NO_MOVE:
             return None
-        if self.style == STUBBORN and moves._singles and below(self.rng, 4):
-            named = nth_move(game, moves, moves._size() - 1 - below(self.rng, moves._singles))
+        if self.style == STUBBORN and singles_in(moves) and below(self.rng, 4):
+            named = nth_single(moves, below(self.rng, singles_in(moves)))
             move = named if position.player != CHANCE and game.allows(position, named) else move
         if self.style != EAGER or position.player == CHANCE:
             return self._try(state, move)

@@ -15,7 +15,8 @@ from gamelib._bots.basic import BasicBot
 from gamelib._bots.named import Bot
 from gamelib._bots.referee import BotError
 from gamelib._compiler.source import is_ours
-from gamelib._core.game import Game, sides_of, winning_sides
+from gamelib._core.game import Game
+from gamelib._core.hooks import sides_of, winning_sides
 from gamelib._core.position import CHANCE
 from gamelib._core.state import State, position_of, spare_copy
 from gamelib._simulation.batches import luck_so_far, play_out

@@ -13,7 +13,8 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from gamelib._bots.named import NAMED, bot
-from gamelib._core.game import Game, is_built_in, winning_sides
+from gamelib._core.game import Game, is_built_in
+from gamelib._core.hooks import winning_sides
 from gamelib._core.options import listing
 from gamelib._core.state import State, as_state, position_of
 from gamelib._records import LIMIT, Record, RecordError, read_record

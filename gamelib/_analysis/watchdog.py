@@ -13,6 +13,7 @@ from contextlib import ExitStack, suppress
 from types import FrameType
 from typing import Any, Self, TypeVar
 
+from gamelib._compiler.kernel import Kernel
 from gamelib._system.workers import in_background
 
 T = TypeVar("T")
@@ -105,4 +106,4 @@ class Watchdog:
 def _is_compiling(frame: FrameType) -> bool:
     name = frame.f_code.co_name
     importing = name == "<module>" and frame.f_globals.get("__name__") in _SLOW_TO_IMPORT
-    return importing or name == "compile_program"
+    return importing or frame.f_code in (Kernel.__init__.__code__, Kernel.compile.__code__)

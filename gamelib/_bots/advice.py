@@ -10,9 +10,10 @@ from gamelib._bots.mcts.search import Search, results_of
 from gamelib._bots.named import Bot, as_bot
 from gamelib._bots.solver import move_values, solve_within
 from gamelib._compiler.engine import engine_for
-from gamelib._core.game import Game
+from gamelib._core.game import Game, strategy_of
+from gamelib._core.hooks import sides_of, winning_sides
 from gamelib._core.position import CHANCE
-from gamelib._core.state import State
+from gamelib._core.state import State, position_of
 from gamelib._system.stopping import stoppable
 
 #: The solver goes first, with nodes for about a third of the time, compiled or interpreted.
@@ -43,11 +44,11 @@ def rate_moves(
     game = state.game
     with stoppable(stop):
         solved = move_values(state, _nodes(game, seconds))
-        if solved is not None and game._has_exact_values():
+        if solved is not None and strategy_of(game).exact:
             ratings = [Rating(move, value, 0, True) for move, value in solved.items()]
             return sorted(ratings, key=lambda rating: -rating.value)
         search = Search(state, 0).run(seconds * _SEARCH_SHARE)
-    side = state._position.player % game._sides
+    side = position_of(state).player % sides_of(game)
     found = {
         c.move: Rating(c.move, c.results[side], c.visits, c.proved) for c in search.candidates()
     }
@@ -65,7 +66,7 @@ def outlook(state: State, seconds: float = 0.2) -> Outlook:
     """How each seat stands, whoever is to move."""
     game = state.game
     results, exact = _results(state, seconds)
-    return Outlook(tuple(results[seat % game._sides] for seat in range(game.seats)), exact)
+    return Outlook(tuple(results[seat % sides_of(game)] for seat in range(game.seats)), exact)
 
 
 def bot_for_board(name_or_bot: str | Bot, game: Game) -> tuple[Bot, str | None]:
@@ -81,11 +82,11 @@ def bot_for_board(name_or_bot: str | Bot, game: Game) -> tuple[Bot, str | None]:
 
 
 def _results(state: State, seconds: float) -> tuple[tuple[float, ...], bool]:
-    game, mover = state.game, state._position.player
+    game, mover = state.game, position_of(state).player
     if state.over:
-        return results_of(state, game._winners(state._position)), True
+        return results_of(state, winning_sides(game, position_of(state))), True
     solution = solve_within(state, _nodes(game, seconds))
-    if solution is not None and game._has_exact_values():
+    if solution is not None and strategy_of(game).exact:
         return (solution.value,), True
     if solution is not None:
         value = (solution.value + 1) / 2
@@ -97,7 +98,7 @@ def _results(state: State, seconds: float) -> tuple[tuple[float, ...], bool]:
         return search.best().results, False
     outcomes = search.candidates()
     visits = sum(outcome.visits for outcome in outcomes)
-    sums = (sum(o.visits * o.results[side] for o in outcomes) for side in range(game._sides))
+    sums = (sum(o.visits * o.results[side] for o in outcomes) for side in range(sides_of(game)))
     return tuple(total / visits for total in sums), False
 
 

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamelib._compiler.engine import engine_for, weigh_chances
+from gamelib._compiler.engine import engine_for
+from gamelib._core.choosing import weigh_chances
+from gamelib._core.game import speller_of
 from gamelib._core.moves import NO_MOVE
 from gamelib._core.playout import pick_move
 from gamelib._core.position import CHANCE
-from gamelib._core.state import State
+from gamelib._core.state import State, position_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,12 +28,12 @@ class BasicBot:
         game, greedy = state.game, self.name == "greedy" and state.player != CHANCE
         seed = int(np.random.default_rng(rng).integers(2**63))
         if greedy:
-            move = engine_for(game).run(pick_move, state._position, True, seed)
+            move = engine_for(game).run(pick_move, position_of(state), True, seed)
         else:  # one random move is quicker in Python than the trip into compiled code
-            move = pick_move(game, state._position, False, seed)
+            move = pick_move(game, position_of(state), False, seed)
         if move == NO_MOVE:
             raise ValueError(f"the game is not over, but there is no legal move in {state!r}")
-        return game._speller.name(move)
+        return speller_of(game).name(move)
 
     def __repr__(self) -> str:
         return f"bot({self.name!r})"

@@ -8,11 +8,14 @@ import numpy as np
 from gamelib._bots.mcts import check_turn, seed_from
 from gamelib._bots.mcts.search import Search
 from gamelib._bots.solver import solve_within
-from gamelib._core.choosing import nth_move
-from gamelib._core.moves import MOST_SINGLES
-from gamelib._core.state import State
+from gamelib._core.game import speller_of, strategy_of
+from gamelib._core.moves import (
+    MOST_SINGLES,
+    nth_move,
+)
+from gamelib._core.state import State, offer_of, position_of
 
-#: What hard spends on a move: the solver's nodes, and the search's work (see `Hints._work`).
+#: What hard spends on a move: the solver's nodes, and the search's work (see `Strategy.work`).
 SOLVER_NODES, SEARCH_WORK = 1_500_000, 15_000_000
 #: The share of the compiled solver's nodes that an interpreted one gets when time is limited.
 _HURRIED_SHARE = 200
@@ -53,11 +56,13 @@ class Casual(Level):
         return (glance if search.loses_at_once() else search).best().move
 
     def _noticed(self, state: State, rng: np.random.Generator) -> list[str]:
-        game, moves = state.game, state._on_offer()
-        count = min(math.ceil(self.share * moves._size()), self.most)
-        drawn = rng.choice(moves._size(), count, replace=False)
-        codes = (nth_move(game, moves, n) for n in drawn.tolist())
-        return [game._speller.name(move) for move in codes if game.allows(state._position, move)]
+        game, moves = state.game, offer_of(state)
+        count = min(math.ceil(self.share * len(moves)), self.most)
+        drawn = rng.choice(len(moves), count, replace=False)
+        codes = (nth_move(moves, n) for n in drawn.tolist())
+        return [
+            speller_of(game).name(move) for move in codes if game.allows(position_of(state), move)
+        ]
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,10 +73,10 @@ class Expert(Level):
         game, seed = state.game, seed_from(rng)
         nodes = SOLVER_NODES if self.seconds == math.inf else SOLVER_NODES // _HURRIED_SHARE
         solution = solve_within(state, nodes)
-        simulations = SEARCH_WORK // game._work
+        simulations = SEARCH_WORK // strategy_of(game).work
         if solution is None:
-            shortlist = game._shortlist(state)
-        elif not game._has_exact_values():  # the result is settled, so only points are at stake
+            shortlist = strategy_of(game).shortlist(state)
+        elif not strategy_of(game).exact:  # the result is settled, so only points are at stake
             shortlist, simulations = solution.best_moves[:MOST_SINGLES], simulations // 10
         elif solution.value:
             return solution.best_moves[seed % len(solution.best_moves)]

@@ -1,189 +1,175 @@
 """`engine_for(game)`: runs functions of a game and its positions, compiled wherever possible.
 
-An engine function takes the game first, then positions, numbers and flat NumPy arrays. It and
-all that it calls must keep to what both numba and Python do alike: numbers that fit in 64 bits,
-loops, calls (but no recursion), constant tables, indices from 0 up, and the primitives in
-`_core/bits.py` and `_core/position.py`. It allocates nothing, and runs without the GIL.
+An engine function takes the game first, then positions, whole numbers and flat NumPy arrays, and
+returns a whole number or nothing. An argument that is True or False gets machine code for each.
+It keeps to the subset in docs/house-rules.md, but its numbers wrap round at 64 bits, and it may
+use the functions that have twins in `primitives.py`.
 """
 
+import ctypes
 import os
 import threading
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from gamelib._compiler import layout
-from gamelib._compiler.program import Program
-from gamelib._compiler.source import Untranslatable
+from gamelib._compiler import machine
+from gamelib._compiler.kernel import Kernel, Packed, kind_of
+from gamelib._compiler.kinds import Untranslatable
+from gamelib._compiler.layout import Layouts, pack
 from gamelib._compiler.watch import Watch
-from gamelib._core.choosing import EVEN, UNKNOWN
-from gamelib._core.game import Game
-from gamelib._core.moves import MoveList
-from gamelib._core.playout import LONGEST_GAME, play_games
+from gamelib._core.bits import MOST_CELLS
+from gamelib._core.board_game import BoardGame, grid_of
+from gamelib._core.choosing import weigh_chances
+from gamelib._core.declarations import is_ours
+from gamelib._core.game import Game, defaults_of, notice_edits
+from gamelib._core.playout import blank_results, play_games
 from gamelib._core.position import Position, copy_of
+from gamelib._core.state import position_of
 from gamelib._system.progress import say_once
 
 T = TypeVar("T")
-#: A house rule is compiled only if this many games go the same way compiled and interpreted.
-_TRIAL_GAMES = 30
 _lock = threading.RLock()
 
 
+class Demoted(Exception):
+    """The rules turned out to need Python in the middle of a job, which must begin again."""
+
+
 class Engine:
-    """Runs engine functions as the ordinary Python that they are."""
-
-    compiled = False
-
-    def __init__(self, game: Game, watch: Watch, why: str = "") -> None:
-        self.game, self.watch = game, watch
-        #: Why the rules are not compiled.
+    def __init__(self, game: Game, why: str) -> None:
+        self.game, self.watch = game, Watch()
+        #: Why the rules are not compiled, if they are not.
         self.why = why
+        cells = len(grid_of(game)) if isinstance(game, BoardGame) else MOST_CELLS
+        self._layouts = Layouts(next(width for width in (64, 128, 256) if cells <= width))
+        self._kernels: dict[object, Kernel] = {}
+
+    @property
+    def compiled(self) -> bool:
+        return not self.why
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        """Call `function(game, *arguments)`. It sees copies of positions, but shares arrays."""
-        return function(self.game, *map(self._convert, arguments))
+        """Call `function(game, *arguments)`. It must not change a position, but may fill arrays.
 
-    def positions(self, count: int) -> Any:
-        """Room for positions, to pass to `run` and fill with `copy_into`."""
-        start = self.game.start()._position
-        return [copy_of(start) for _ in range(count)]
+        Should the rules turn out to need Python, it is called again, interpreted.
+        """
+        try:
+            return self.run_on(self.compiled, function, *arguments)
+        except Demoted:
+            return self.run_on(False, function, *arguments)
 
-    def move_lists(self, count: int) -> Any:
-        return [MoveList() for _ in range(count)]
-
-    def _convert(self, argument: Any) -> Any:
-        if isinstance(argument, Position):
-            return copy_of(argument)
-        return argument.data if isinstance(argument, np.ndarray) else argument
-
-
-class CompiledEngine(Engine):
-    compiled = True
-
-    def __init__(self, game: Game, watch: Watch) -> None:
-        super().__init__(game, watch)
-        self._dtype = layout.position_dtype(game.start()._position)
-        self._kernels: dict[Any, tuple[Any, np.void]] = {}
-        self.program = cache(lambda function: Program(game, function, watch))
-
-    def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        """The kinds of argument, and the arrays' dtypes, must be the same at every call."""
-        arguments = tuple(map(self._convert, arguments))
-        kernel, settings = self._kernels.get(function) or self._compile(function, arguments)
-        result: T = kernel(settings, *arguments)
+    def run_on(self, compiled: bool, function: Callable[..., T], *arguments: Any) -> T:
+        """For a job of many calls, whose memory suits one path only. It may raise `Demoted`."""
+        if not compiled:
+            views = (a.data if isinstance(a, np.ndarray) else a for a in arguments)
+            return function(self.game, *views)
+        try:
+            packed = [self._packed(a) if isinstance(a, Position) else a for a in arguments]
+            result: T = self._kernel(function, packed)(packed)
+        except Untranslatable as error:
+            self._demote(str(error))
+            raise Demoted from None
         return result
 
-    def positions(self, count: int) -> Any:
-        return np.zeros(count, self._dtype)
+    def room_for_positions(self, compiled: bool, like: Position, count: int) -> Any:
+        """Somewhere for an engine function to `put_copy` positions."""
+        if not compiled:
+            return [copy_of(like)] * count
+        record = self._layouts.of_position(like)
+        return Packed(record, ctypes.create_string_buffer(record.size * count), count)
 
-    def move_lists(self, count: int) -> Any:
-        return np.zeros(count, layout.MOVE_LIST)
+    def try_the_rules(self) -> None:
+        """Find out now whether the rules can be translated."""
+        start = position_of(self.game.start())
+        nothing = np.empty(0, np.int64)
+        buffers = nothing, *blank_results(start, 0), nothing
+        try:
+            self._kernel(play_games, [self._packed(start), False, 0, 0, *buffers])
+        except Untranslatable as error:
+            self._demote(str(error))
 
-    def _convert(self, argument: Any) -> Any:
-        if isinstance(argument, Position):
-            return layout.position_record(argument, self._dtype)
-        return argument
+    def _packed(self, position: Position) -> Packed:
+        record = self._layouts.of_position(position)
+        return Packed(record, pack(record, position))
 
-    def _compile(self, function: Any, arguments: tuple[Any, ...]) -> tuple[Any, np.void]:
-        from gamelib._compiler.kernels import compile_program
+    def _kernel(self, function: Any, arguments: list[Any]) -> Kernel:
+        key = function, *[_signature(argument) for argument in arguments]
+        if key not in self._kernels:
+            with _lock:
+                if key not in self._kernels:
+                    kinds = [kind_of(argument, self._layouts) for argument in arguments]
+                    self._kernels[key] = Kernel(
+                        self.game, function, kinds, self._layouts, self.watch
+                    )
+        return self._kernels[key]
 
-        with _lock:
-            if function not in self._kernels:
-                try:
-                    program = self.program(function)
-                except Untranslatable as error:  # these rules did compile, so a file has changed
-                    raise RuntimeError(f"{error}: restart the kernel, or Python") from None
-                settings = layout.settings_record(program.settings)
-                self._kernels[function] = compile_program(program, (settings, *arguments)), settings
-        return self._kernels[function]
+    def _demote(self, why: str) -> None:
+        self.why = self.why or (
+            why if why.startswith(("line", "the", "position")) else f"a rule {why}"
+        )
+        name = type(self.game).__name__
+        say_once(f"{name} runs as ordinary Python, which is slower, because {self.why}")
+
+
+def _signature(argument: Any) -> object:
+    if isinstance(argument, np.ndarray):
+        return argument.dtype
+    return (
+        argument.record
+        if isinstance(argument, Packed)
+        else isinstance(argument, bool) and (argument,)
+    )
 
 
 def engine_for(game: Game) -> Engine:
     """The engine for the rules as they stand now. Ask again for each job: a rule may be edited."""
-    slot = _slot(game, os.environ.get("GAMELIB_INTERPRET", "") not in ("", "0"))
+    interpret = os.environ.get("GAMELIB_INTERPRET", "") not in ("", "0")
+    slot = _slot(game, _particulars(game), interpret)
+    for each in {id(game): game, id(slot.game): slot.game}.values():
+        notice_edits(each)
+        weigh_chances(each)
     engine = slot.engine
-    weigh_chances(slot.game)
-    vars(slot.game)["_shipped"] = slot.game._is_built_in()
     if engine is None or not engine.watch.unchanged():
         with _lock:
             if slot.engine is engine:
-                slot.engine = _choose(slot.game, slot.interpret)
+                slot.engine = _new_engine(slot.game, interpret)
     assert slot.engine is not None
     return slot.engine
 
 
 class _Slot:
-    def __init__(self, game: Game, interpret: bool) -> None:
-        self.game, self.interpret = game, interpret
+    def __init__(self, game: Game, *_: object) -> None:
+        self.game = game
         self.engine: Engine | None = None
 
 
 _slot = lru_cache(maxsize=128)(_Slot)
 
 
-def _choose(game: Game, interpret: bool) -> Engine:
-    watch = Watch()
-    if not game._shipped:
-        watch.expression("memory", game._memory_fields)
+def _particulars(game: Game) -> object:
+    """Equal games share an engine, unless a designer's code ran when each of them was made."""
+    theirs = [vars(base) for base in type(game).__mro__[:-1] if not is_ours(base)]
+    if not theirs:
+        return None
+    for names in theirs:
+        for name, value in names.items():
+            if isinstance(value, cached_property) or name.startswith(_RUN_ONCE):
+                return id(game)
+    return repr([getattr(game, name) for name in defaults_of(game)])  # as 1 == 1.0
+
+
+_RUN_ONCE = ("__init__", "lay_out_", "list_piece_shapes", "number_of_sides")
+
+
+def _new_engine(game: Game, interpret: bool) -> Engine:
     if interpret:
-        return Engine(game, watch, "GAMELIB_INTERPRET is set")
-    if not _has_numba():
-        say_once("numba is missing, so games run interpreted: the same games, but far slower")
-        return Engine(game, watch, "numba is missing")
-    engine = CompiledEngine(game, watch)
-    why = _obstacle(engine)
-    if why:
-        say_once(f"{type(game).__name__} runs as ordinary Python, which is slower, because {why}")
-        return Engine(game, watch, why)
+        return Engine(game, "GAMELIB_INTERPRET is set")
+    if why := machine.why_not():
+        say_once(f"{why}, so games run interpreted: the same games, but far slower")
+        return Engine(game, why)
+    engine = Engine(game, "")
+    engine.try_the_rules()
     return engine
-
-
-def _obstacle(engine: CompiledEngine) -> str:
-    """What stops these rules from being compiled, if anything does."""
-    try:
-        engine.program(play_games)
-        # Interpreted first, where a bad number is an error and not a stray write to memory.
-        if engine.game._shipped or _trial(Engine(engine.game, engine.watch)) == _trial(engine):
-            return ""
-    except Untranslatable as error:
-        return str(error)
-    except Exception as error:  # interpreted, the rule's own error will come with a traceback
-        return f"it raised {error!r}"
-    return "it played other games when compiled (are all its numbers whole, and under 2**63?)"
-
-
-def _trial(engine: Engine) -> list[bytes]:
-    game, count = engine.game, _TRIAL_GAMES
-    results = np.zeros(count, np.int8), np.zeros(count, np.int32)
-    scores, log = np.zeros(count * game.seats, np.int64), np.zeros(2 * LONGEST_GAME, np.int64)
-    numbers = np.arange(count, dtype=np.int64)
-    engine.run(play_games, game.start()._position, 0, 0, numbers, *results, scores, log)
-    return [array.tobytes() for array in (*results, scores, log)]
-
-
-@cache
-def _has_numba() -> bool:
-    try:
-        import numba
-    except ImportError:
-        return False
-    return not numba.config.DISABLE_JIT
-
-
-def weigh_chances(game: Game) -> None:
-    """Bring up to date what `random_move` knows of the game's `weight`."""
-    vars(game)["_heaviest"] = _heaviest(game)
-
-
-def _heaviest(game: Game) -> float:
-    """The greatest weight of a chance move, if that can be known without a position."""
-    if type(game).weight is Game.weight:
-        return EVEN
-    no_position: Any = object()
-    try:
-        weights = [float(game.weight(no_position, move)) for move in game._chance_moves]
-    except Exception:
-        return UNKNOWN
-    return max(weights) if weights and min(weights) >= 0 and max(weights) > 0 else UNKNOWN

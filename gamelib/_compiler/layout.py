@@ -1,52 +1,125 @@
-"""Positions, move lists and settings as the NumPy records that compiled code works on."""
+"""Positions, move lists and tables as bytes."""
 
-from collections.abc import Mapping
+import struct
+from array import array
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from gamelib._core.moves import MOST_GROUPS, MOST_SINGLES, MoveList
-from gamelib._core.position import Position
-
-#: In a position's record, the fields before this one are those that tell positions apart.
-END_OF_KEY = "end of key"
-
-_LENGTHS = {"_single": MOST_SINGLES, **dict.fromkeys(["_firsts", "_bits", "_before"], MOST_GROUPS)}
-MOVE_LIST = np.dtype(
-    [
-        (name, np.int64, (_LENGTHS[name],) if name in _LENGTHS else ())
-        for name in sorted(MoveList.__slots__, key=lambda name: _LENGTHS.get(name, 0))
-    ],
-    align=True,
+from gamelib._compiler.kinds import (
+    BITS,
+    FLOAT,
+    INT,
+    SET,
+    Array,
+    Layout,
+    Number,
+    Record,
+    Untranslatable,
+    is_table,
+    scalar_for,
 )
-STREAM = np.dtype([("counter", np.int64)], align=True)
+from gamelib._core.bits import MOST_CELLS
+from gamelib._core.board import Board, parts_of, shapes_of
+from gamelib._core.moves import MOST_GROUPS, MOST_LANES, MOST_SINGLES, MoveList
+from gamelib._core.position import Position, fields_of
+from gamelib._core.sets import SmallSet, bits_of
+from gamelib._core.streams import Stream
+
+WORD, DOUBLE, BYTE = Number(INT, 8), Number(FLOAT, 8), Number(INT, 1, signed=False)
+_ARRAY_ITEMS = {"q": WORD, "d": DOUBLE, "B": BYTE}
+_LARGEST_TABLE = 4_000_000
 
 
-def position_dtype(position: Position) -> np.dtype[np.void]:
-    def field(name: str) -> tuple[Any, ...]:
-        if name not in position._arrays:
-            return name, np.int64
-        value = getattr(position, name)
-        # numba turns a mix of signed and unsigned 64-bit numbers into floats, so all are signed.
-        return name, np.int64 if value.itemsize == 8 else value.typecode, (len(value),)
+class Layouts:
+    """For one game, in which a set takes `width` bits."""
 
-    derived = [n for n in position._numbers + position._arrays if n not in position._telling]
-    marker: tuple[Any, ...] = (END_OF_KEY, np.int64)
-    return np.dtype([*map(field, position._telling), marker, *map(field, derived)], align=True)
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self._bits, self._set = Number(BITS, width // 8), Number(SET, width // 8)
+        self._made: dict[object, Record] = {}
+        self.stream = _record(Stream, {"counter": WORD})
+        group = _record(tuple, {"first": WORD, "bits": self._bits, "palette": WORD})
+        fields: dict[str, Layout] = dict.fromkeys(MoveList.__slots__, WORD)
+        fields |= {"_single": Array(WORD, MOST_SINGLES), "_group": Array(group, MOST_GROUPS)}
+        fields |= {"_lane": Array(WORD, MOST_LANES), "_word": Array(WORD, MOST_CELLS)}
+        self.move_list = _record(MoveList, dict(sorted(fields.items(), key=lambda f: f[1].size)))
+
+    def of_position(self, position: Position) -> Record:
+        fields = {name: self._of_field(name, v) for name, v in fields_of(position).items()}
+        key = tuple(fields.items())
+        return self._made.get(key) or self._made.setdefault(key, _record(Position, fields))
+
+    def _of_field(self, name: str, value: Any) -> Layout:
+        if isinstance(value, array) and value.typecode in _ARRAY_ITEMS:
+            return Array(_ARRAY_ITEMS[value.typecode], len(value))
+        if isinstance(value, list) and value and not isinstance(value[0], int | float):
+            return Array(self._of_field(name, value[0]), len(value))
+        if isinstance(value, Board):
+            colours, cells = parts_of(value)
+            fields = {
+                "_cells_of": Array(self._bits, len(cells)),
+                "_colours": Array(BYTE, len(colours)),
+            }
+            board = _record(Board, fields, grid=value.grid, _shapes=shapes_of(value))
+            return self._made.setdefault((value.grid, shapes_of(value).outlines), board)
+        if type(value) in (bool, int, SmallSet):
+            return self._set if isinstance(value, SmallSet) else WORD
+        raise Untranslatable(f"position.{name} holds a {type(value).__name__}")
+
+    def of_dtype(self, dtype: np.dtype[Any]) -> Layout:
+        if dtype.fields is None:
+            kind = FLOAT if dtype.kind == "f" else INT
+            return Number(kind, dtype.itemsize, dtype.kind != "u", checked=False)
+        fields = {name: (f[1], self.of_dtype(f[0])) for name, f in dtype.fields.items()}
+        return self._made.setdefault(dtype, Record(object, fields, dtype.itemsize, {}))
+
+    def of_items(self, items: Sequence[Any]) -> Layout:
+        """One layout that suits each of the items of a constant table."""
+        if items and all(map(is_table, items)):
+            lengths = set(map(len, items))
+            if max(lengths) * len(items) > _LARGEST_TABLE:
+                raise Untranslatable("a table is too large")
+            inner = self.of_items([item for row in items for item in row])
+            return Array(inner, max(lengths), ragged=len(lengths) > 1)
+        kinds = set(map(scalar_for, items))
+        if kinds <= {INT}:
+            return Number(INT, 2) if all(abs(n) < 2**15 for n in items) else WORD
+        if kinds <= {INT, FLOAT} and all(isinstance(n, float) or abs(n) < 2**53 for n in items):
+            return DOUBLE
+        if kinds == {SET}:
+            return self._set
+        raise Untranslatable("a table must hold only numbers, or only sets, or only such tables")
 
 
-def position_record(position: Position, dtype: np.dtype[np.void]) -> np.void:
-    record: np.void = np.zeros(1, dtype)[0]
-    for name in position._numbers:
-        record[name] = getattr(position, name)
-    for name in position._arrays:
-        record[name] = np.frombuffer(getattr(position, name), dtype[name].base)
-    return record
+def _record(of: type, layouts: Mapping[str, Layout], **known: Any) -> Record:
+    fields, size = {}, 0
+    for name, layout in layouts.items():
+        fields[name] = size, layout
+        size += -(-layout.size // 8) * 8
+    return Record(of, fields, size, known)
 
 
-def settings_record(settings: Mapping[str, np.ndarray[Any, Any]]) -> np.void:
-    fields: list[Any] = [(name, value.dtype, value.shape) for name, value in settings.items()]
-    record: np.void = np.zeros(1, np.dtype(fields or [("none", np.int64)], align=True))[0]
-    for name, value in settings.items():
-        record[name] = value
-    return record
+def pack(layout: Layout, value: Any) -> bytes:
+    """Padding is zeros, so equal positions have equal bytes."""
+    if isinstance(layout, Record):
+        parts = (pack(part, getattr(value, name)) for name, (_, part) in layout.fields.items())
+        return b"".join([part + bytes(-len(part) % 8) for part in parts])
+    if isinstance(layout, Array):
+        if not is_table(value) or (len(value) != layout.length and not layout.ragged):
+            raise Untranslatable("a list in the position has been replaced")
+        if isinstance(value, array) and _ARRAY_ITEMS.get(value.typecode) is layout.item:
+            items = value.tobytes()
+        else:
+            items = b"".join([pack(layout.item, item) for item in value])
+        return (pack(WORD, len(value)) * layout.ragged + items).ljust(layout.size, b"\0")
+    if layout.kind is FLOAT:
+        return struct.pack("d", value)
+    if not isinstance(value, SmallSet if layout.kind is SET else int):
+        raise Untranslatable(f"{value!r} stands where {layout.kind.value} should")
+    number = bits_of(value) if isinstance(value, SmallSet) else value
+    try:
+        return number.to_bytes(layout.size, "little", signed=layout.kind is INT and layout.signed)
+    except OverflowError:
+        raise Untranslatable(f"{value!r} is too large") from None

@@ -1,94 +1,86 @@
-"""One engine function and every rule that it reaches, as the text of a module for numba.
+"""The text of one module of LLVM's assembly language, as it is being gathered."""
 
-numba compiles functions, not classes. So each method becomes a function, the game becomes a
-record of the values that the rules read from it, and global constants are written in. The text
-then says everything about the machine code, which makes it a safe key for the cache.
-"""
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-import ast
-from types import FunctionType
-from typing import Any
-
-import numpy as np
-
-from gamelib._compiler.rewrite import Rewriter
-from gamelib._compiler.source import Untranslatable, definition_of, is_ours
+from gamelib._compiler.kinds import Array, Kind, Layout
+from gamelib._compiler.layout import Layouts, pack
 from gamelib._compiler.watch import Watch
-from gamelib._core.game import Game
 
-_HEADER = """\
-# Written by gamelib from a game's rules. It is a cache: edits are undone.
-import math
-from math import inf, nan
-import numpy
-from numba import njit
-from gamelib._compiler import intrinsics as _is
-from gamelib._compiler.pipeline import Inlined
+#: The words of the context that every function is given.
+FUEL, POLL, RESULT, CONTEXT_WORDS = range(4)
+#: How often a designer's loop goes round before it lets Python hear of Ctrl-C.
+FULL_TANK = 300_000
+
+_POLL = f"""
+define internal i32 @poll(i64* %context) noinline cold {{
+  store i64 {FULL_TANK}, i64* %context
+  %at = getelementptr i64, i64* %context, i64 {POLL}
+  %address = load i64, i64* %at
+  %python = inttoptr i64 %address to i32 ()*
+  %stop = call i32 %python()
+  ret i32 %stop
+}}
+!0 = !{{!"branch_weights", i32 1000000, i32 1}}
+!1 = !{{!"llvm.loop.unroll.runtime.disable"}}
+!2 = !{{!"llvm.loop.vectorize.width", i32 1}}
+!3 = !{{!"llvm.loop.interleave.count", i32 1}}
 """
-_INNER = "forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True"
-_ENTRY = "cache=True, nogil=True, no_cfunc_wrapper=True"
-#: Our own code is tested and allocates nothing. Other code gets Python's checks.
-_TRUSTED = "error_model='numpy', boundscheck=False, _nrt=False"
-_CHECKED = "error_model='python', boundscheck=True, _nrt=True"
+
+
+class Fault(NamedTuple):
+    """Why compiled code stopped. With no `error`, only Python can tell what happens there."""
+
+    error: type[BaseException] | None
+    arguments: tuple[Any, ...]
+    where: str
+
+
+class Specialised(NamedTuple):
+    """A function, for arguments of certain kinds. One that does nothing has no name."""
+
+    name: str
+    result: Kind
+    #: Its instructions, with those of the functions that are always inlined into it.
+    size: int = 0
 
 
 class Program:
-    def __init__(self, game: Game, entry: FunctionType, watch: Watch) -> None:
-        self.game, self.watch = game, watch
-        #: The fields of the record that stands for the game.
-        self.settings: dict[str, np.ndarray[Any, Any]] = {}
-        self._setting_names: dict[object, str] = {}
-        self._tables: dict[str, str] = {}
-        self._names: dict[tuple[FunctionType, int | None], str] = {}
-        self._definitions: list[str] = []
-        self._in_progress: set[str] = set()
-        self.all_ours = True
-        self.entry = self.function(entry, game_at=0)
-        tables = [f"{name} = {text}" for text, name in self._tables.items()]
-        self.text = "\n\n".join([_HEADER, *tables, *self._definitions]) + "\n"
+    def __init__(self, layouts: Layouts, watch: Watch, deposits: bool, home: object) -> None:
+        self.layouts, self.watch = layouts, watch
+        #: Whether the processor can find the nth bit of a word in one instruction.
+        self.deposits = deposits
+        #: The globals of the engine function, whose module is trusted with memory on the stack.
+        self.home = home
+        self.functions: dict[object, Specialised] = {}
+        self.in_progress: list[object] = []
+        self.definitions: list[str] = []
+        self.faults: dict[Fault, int] = {}
+        self._declarations: dict[str, None] = {}
+        self._tables: dict[int, tuple[Any, Layout, str]] = {}
 
-    def function(self, function: FunctionType, game_at: int | None) -> str:
-        """The name in the module of a function whose argument `game_at` is the game."""
-        name = self._names.get((function, game_at))
-        if name in self._in_progress:
-            raise Untranslatable(f"{function.__qualname__} calls itself")
-        if name is None:
-            role = _INNER if self._names else _ENTRY
-            name = self._names[function, game_at] = f"_{len(self._names)}_{function.__name__}"
-            self._in_progress.add(name)
-            self.watch.attribute(function, "__code__")
-            definition = Rewriter(self, function, game_at).rewrite(definition_of(function), name)
-            ours = is_ours(function)
-            self.all_ours &= ours
-            checks = _TRUSTED if ours else _CHECKED
-            if ours and role == _INNER:
-                role += ", pipeline_class=Inlined"
-            self._definitions.append(f"@njit({role}, {checks})\n{ast.unparse(definition)}")
-            self._in_progress.remove(name)
-        return name
+    def fault(self, fault: Fault) -> int:
+        return self.faults.setdefault(fault, len(self.faults) + 1)
 
-    def setting(self, key: object, value: Any, text: str) -> str:
-        """The field of the game's record that holds a value read from the game."""
-        name = self._setting_names.setdefault(key, f"setting_{len(self._setting_names)}")
-        self.settings[name] = _numbers(value, text)
-        return name
+    def declare(self, text: str) -> None:
+        self._declarations[text] = None
 
-    def constant(self, value: Any, text: str) -> ast.expr:
-        value = value.item() if isinstance(value, np.generic) else value
-        if value is None or type(value) in (bool, int, float, str):
-            return ast.parse(repr(value), mode="eval").body
-        table = _numbers(value, text)
-        literal = f"numpy.array({table.tolist()}, numpy.{table.dtype})"
-        return ast.Name(self._tables.setdefault(literal, f"_TABLE_{len(self._tables)}"))
+    def loop_note(self) -> str:
+        """Our loops are a few turns long: LLVM's ways to speed up long ones only slow it down."""
+        number = 4 + len(self._declarations)
+        self.declare(f"!{number} = distinct !{{!{number}, !1, !2, !3}}")
+        return f", !llvm.loop !{number}"
 
+    def table(self, items: Sequence[Any]) -> tuple[Layout, str]:
+        """The layout of a constant table's items, and a pointer to the first."""
+        if id(items) not in self._tables:
+            row = self.layouts.of_items([items])
+            assert isinstance(row, Array)
+            name, kind = f"@table{len(self._tables)}", f"[{row.size} x i8]"
+            content = "\\" + pack(row, items).hex("\\") if row.size else ""
+            self.declare(f'{name} = private unnamed_addr constant {kind} c"{content}", align 8')
+            self._tables[id(items)] = items, row.item, f"bitcast ({kind}* {name} to i8*)"
+        return self._tables[id(items)][1:]
 
-def _numbers(value: Any, text: str) -> np.ndarray[Any, Any]:
-    if isinstance(value, bytes):
-        return np.frombuffer(value, np.uint8)
-    try:
-        array = np.array(value)
-    except ValueError:
-        array = np.array(None)
-    if array.dtype.kind not in "bif" or not array.size:
-        raise Untranslatable(f"{text} is not a number or a table of numbers")
-    return array.astype(np.float64 if array.dtype.kind == "f" else np.int64)
+    def text(self) -> str:
+        return "\n".join([_POLL, *self._declarations, *self.definitions])

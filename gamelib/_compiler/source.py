@@ -8,10 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType
 
-
-class Untranslatable(Exception):
-    """Ordinary Python that numba cannot take. The rules then run interpreted."""
-
+from gamelib._compiler.kinds import Untranslatable
 
 _PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
 #: Definitions, by `code_key`, that were sent to a process which has never seen their cell.
@@ -27,9 +24,13 @@ def is_ours(definition: FunctionType | type) -> bool:
 
 def source_of(function: FunctionType) -> str:
     """A function's definition, or "". A file edited since it was imported is not believed."""
+    found = _in_its_file(function)
+    return ast.unparse(found) if found else SENT.get(code_key(function.__code__), "")
+
+
+def _in_its_file(function: FunctionType) -> ast.FunctionDef | None:
     code = function.__code__
-    text = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    return _find(code, text) or SENT.get(code_key(code), "")
+    return _find(code, "".join(linecache.getlines(code.co_filename, function.__globals__)))
 
 
 def code_key(code: CodeType) -> str:
@@ -43,20 +44,23 @@ def _sorted(constant: object) -> object:
 
 
 def definition_of(function: FunctionType) -> ast.FunctionDef:
+    """The tree is shared: never change it."""
+    if found := _in_its_file(function):
+        return found
     text = source_of(function)
     if not text:
         raise Untranslatable(f"the source of {function.__qualname__} is missing or has changed")
     definition = ast.parse(text).body[0]
     assert isinstance(definition, ast.FunctionDef)
-    return definition
+    return ast.increment_lineno(definition, function.__code__.co_firstlineno - 1)
 
 
 @lru_cache(maxsize=1024)
-def _find(code: CodeType, text: str) -> str:
+def _find(code: CodeType, text: str) -> ast.FunctionDef | None:
     try:
         module = _parse(text)
     except SyntaxError:
-        return ""
+        return None
     for statement in module.body:
         if (statement.end_lineno or 0) < code.co_firstlineno:
             continue
@@ -67,8 +71,8 @@ def _find(code: CodeType, text: str) -> str:
                     # A file is compiled whole, but a notebook cell one statement at a time.
                     for unit in (module, ast.Module([statement], [])):
                         if code_key(code) in _compiled(unit):
-                            return ast.unparse(node)
-    return ""
+                            return node
+    return None
 
 
 @lru_cache(maxsize=64)

@@ -1,29 +1,55 @@
-"""Sets of small numbers, kept as the bits of one integer.
+"""Sets of small numbers as the bits of one integer. `SmallSet` is their public face.
 
-Compiled, each of these is a single instruction (see `_compiler/intrinsics.py`).
+Compiled, each function here is a few instructions (see `_compiler/primitives.py`).
 """
+
+from typing import TypeAlias
+
+#: A whole number that is never negative, and compiled has a bit for each cell of the board.
+Bits: TypeAlias = int
+MOST_CELLS = 256
 
 count_bits = int.bit_count
 bit_length = int.bit_length
 
 
-def lowest_bit(bits: int) -> int:
+def bit(member: int) -> Bits:
+    """The set of one member."""
+    return 1 << member
+
+
+def bits_below(limit: int) -> Bits:
+    """The set of all numbers under `limit`."""
+    return (1 << limit) - 1
+
+
+def lowest_bit(bits: Bits) -> int:
     """The smallest member of a set that is not empty."""
     return (bits & -bits).bit_length() - 1
 
 
-def nth_bit(bits: int, n: int) -> int:
+def nth_bit(bits: Bits, n: int) -> int:
     """The member with `n` smaller ones below it."""
     for _ in range(n):
         bits &= bits - 1
     return (bits & -bits).bit_length() - 1
 
 
+def spread(bits: int, stride: int) -> int:
+    """Each member multiplied by `stride`. None may come to more than 62."""
+    return int(("0" * (stride - 1)).join(f"{bits:b}"), 2)
+
+
+def low_word(bits: Bits) -> int:
+    """A set whose members are all under 63, as an ordinary number."""
+    return bits
+
+
 def times_plus(a: int, b: int, c: int) -> int:
-    """The low 64 bits of `a * b + c`. In compiled code, `*` and `+` must never overflow."""
+    """The low 64 bits of `a * b + c`, which is all that compiled code would keep."""
     return a * b + c & 0xFFFF_FFFF_FFFF_FFFF
 
 
-def members(bits: int) -> list[int]:
+def members(bits: Bits) -> list[int]:
     """Every member, smallest first. Not for compiled code."""
-    return [bit for bit in range(bits.bit_length()) if bits >> bit & 1]
+    return [member for member in range(bits.bit_length()) if bits >> member & 1]

@@ -1,4 +1,4 @@
-"""`Game`: a set of rules with its options, and the hooks that a house rule overrides."""
+"""`Game`: a set of rules with its options, as a value that never changes."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from functools import cached_property
 from itertools import repeat
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
-from gamelib._core.choosing import EVEN
-from gamelib._core.declarations import check_declarations
-from gamelib._core.hints import Hints
-from gamelib._core.moves import MoveList
-from gamelib._core.notation import Speller, speller_for
+from gamelib._core.declarations import check_declarations, inherited, is_ours, named_words
+from gamelib._core.fixed import fixed
+from gamelib._core.hooks import MOST_SEATS, Hooks
+from gamelib._core.moves import PASS
+from gamelib._core.notation import Speller, shared_speller
 from gamelib._core.options import declared_options, listing, one_of, suggestion, whole_number
-from gamelib._core.position import Field, Position, new_position, zeros
+from gamelib._core.position import Position, as_field, new_position
 from gamelib._core.state import State
+from gamelib._core.strategy import Strategy
 
-MOST_SEATS = 4
 #: Exact chances that differ by less than this share are equal but for rounding.
 TIE = 1e-13
 BUILT_IN: dict[str, type[Game]] = {}
@@ -28,11 +28,12 @@ G = TypeVar("G", bound="Game")
 
 
 @dataclass_transform(kw_only_default=True)
-class Game(Hints):
+class Game(Hooks):
     """The rules of a game. Subclass one of the three for a house rule, or this for a new game.
 
     Hooks see moves, cells and colours as numbers. They change `position.player`,
-    `position.scores`, `position.over` and whatever the class lists in `memory`.
+    `position.scores`, `position.over` and whatever the class lists in `memory`. For a new game
+    on a board, subclass `BoardGame`.
 
     >>> class Nim(Game):
     ...     "Take one or two stones. Whoever takes the last one wins."
@@ -50,59 +51,31 @@ class Game(Hints):
     (0,)
     """
 
-    #: The number of players.
-    seats = 2
-    #: What these rules add to the position: names, each with a whole number or a list of them.
-    memory: ClassVar[Mapping[str, int | Sequence[int]]] = {}
-    #: The moves that these rules add, each a word.
-    named_moves: ClassVar[Sequence[str]] = ()
-
+    # A house rule may have private names of its own, so a new one here must be an unlikely one.
     _defaults: ClassVar[dict[str, Any]] = {}
     _choices: ClassVar[Mapping[str, Sequence[Any]]] = {}
     _state_type: ClassVar[type[State]] = State
+    _strategy_type: ClassVar[type[Strategy]] = Strategy
+    #: The module that draws the game, if more than its text is to be shown.
     _view: ClassVar[str | None] = None
     _palette: ClassVar[tuple[str, ...]] = ("",)
-    #: Fields that only speed things up, and so do not tell positions apart.
-    _derived: ClassVar[tuple[str, ...]] = ()
-    #: Every move that chance can make, where that is known.
-    _chance_moves: ClassVar[Sequence[int]] = ()
-    #: The score that wins a game for one player.
-    _goal = 1
-    #: The most that a chance move weighs. The engine keeps it up to date.
-    _heaviest = EVEN
-
-    # The hooks.
-
-    def set_up(self, position: Position) -> None:
-        """Change the starting position."""
-
-    def list_moves(self, position: Position, moves: MoveList) -> None:
-        """Call `moves.add(move)` for each move on offer. A new game offers its `named_moves`."""
-        for n in range(self._named_count):
-            moves.add(-2 - n)
-
-    def allows(self, position: Position, move: int) -> bool:
-        """Whether a move on offer may be played. Return False to forbid it."""
-        return True
-
-    def apply(self, position: Position, move: int) -> None:
-        """Play a legal move: change the board and scores, then pass the turn or end the game."""
-        raise NotImplementedError("a game needs an apply(self, position, move) method")
-
-    def weight(self, position: Position, move: int) -> float:
-        """How likely chance is to make this move, relative to its others."""
-        return 1.0
-
-    def give_turn(self, position: Position, seat: int) -> None:
-        """Start a turn for `seat`. In Terzetto it begins with a shake."""
-        position.player = seat
+    #: The fields of the position that are not a designer's.
+    _fields_of_ours: ClassVar[tuple[str, ...]] = ()
+    #: Public names that nothing here calls, so that a designer may have them for anything.
+    _spare_names: ClassVar[tuple[str, ...]] = ("move", "cell", "colour")
+    #: The moves of chance that are not named moves.
+    _chance_moves: Sequence[int] = range(0)
+    #: The most that one of those weighs: see `weigh_chances`.
+    _heaviest = 0.0
 
     # From names to the numbers that hooks use.
 
+    @fixed
     def move(self, text: str) -> int:
         """The number of a move, such as `"pass"` or one of `named_moves`."""
         return self._speller.code(text)
 
+    @fixed
     def cell(self, name: str) -> int:
         """The number of a cell, such as `"c3"`."""
         if name.lower() not in self._cells:
@@ -111,6 +84,7 @@ class Game(Hints):
             raise ValueError(f"{name} is not on the board{extent}")
         return self._cells[name.lower()]
 
+    @fixed
     def colour(self, letter: str) -> int:
         """The number of a colour, such as `"B"`. No colour is 0, which means empty."""
         if not letter or letter.capitalize() not in self._palette:
@@ -120,7 +94,15 @@ class Game(Hints):
 
     # A game as a value.
 
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        game = super().__new__(cls)
+        own_init = cls.__init__ is not Game.__init__
+        vars(game)["_made_with"] = (arguments, keywords) if own_init else None
+        return game
+
     def __init__(self, **options: Any) -> None:
+        #: What a designer's own __init__ was given, which is as much a part of the game as options.
+        self._made_with: tuple[tuple[Any, ...], dict[str, Any]] | None
         for name in options:
             if name not in self._defaults:
                 raise TypeError(
@@ -132,23 +114,24 @@ class Game(Hints):
         for name, default in self._usual.items():
             setattr(self, name, self._checked(name, options.get(name, default), default))
         self._cells: dict[str, int] = {}
-        self._sides = 0
         self._settle()
-        whole_number("seats", self.seats, 1, MOST_SEATS)
-        self._sides = self._sides or self.seats
-        self._named_count = len(self._move_names()) - 1
+        seats = whole_number("seats", self.seats, 1, MOST_SEATS)
+        self._sides = whole_number("number_of_sides", self.number_of_sides(), 1, seats)
+        words = named_words(type(self)).values()
+        self._plain_words = tuple(PASS - n for n, on_cell in enumerate(words) if n and not on_cell)
         self._shipped = type(self) in _AS_SHIPPED
-        self._key = (type(self), *(getattr(self, name) for name in self._defaults))
+        values = (getattr(self, name) for name in self._defaults)
+        self._key = (type(self), *values, *self._own_arguments(), *self._cells)
 
     def start(self) -> State:
         """The state before the first move."""
-        # With room for every seat, a built-in game is compiled once for any number of players.
-        scores = zeros("q", MOST_SEATS if type(self) in _AS_SHIPPED else self.seats)
-        fields: dict[str, Field] = {"player": 0, "over": False, "scores": scores}
-        fields |= self._fields()
-        position = new_position(fields | self._memory_fields(), self._derived)
-        self._lay_out(position)
+        declared = self.unpack_the_box() | _memory_of(type(self))
+        fields = {"player": self._first_to_move(), "over": False, "scores": [0] * self.seats}
+        fields |= {name: as_field(name, value) for name, value in declared.items()}
+        position = new_position(fields)
         self.set_up(position)
+        fractions = any(isinstance(score, float) for score in position.scores)
+        position.scores = array("d" if fractions else "q", position.scores)
         return self._state_type(self, position)
 
     @property
@@ -159,11 +142,12 @@ class Game(Hints):
 
     def replace(self, **options: Any) -> Self:
         """The same game with some options changed."""
-        return type(self)(**(self.options | options))
+        arguments, keywords = self._made_with or ((), self.options)
+        return type(self)(*arguments, **(keywords | options))
 
     def __repr__(self) -> str:
-        options = ", ".join(f"{name}={value!r}" for name, value in self.options.items())
-        return f"{type(self).__name__}({options})"
+        options = [f"{name}={value!r}" for name, value in self.options.items()]
+        return f"{type(self).__name__}({', '.join([*self._own_arguments(), *options])})"
 
     def __eq__(self, other: object) -> bool:
         return self._key == other._key if isinstance(other, Game) else NotImplemented
@@ -183,61 +167,40 @@ class Game(Hints):
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (type(self), self.options)
+        arguments, keywords = self._made_with or ((), self.options)
+        return _rebuild, (type(self), keywords, *arguments)
 
     def __init_subclass__(cls) -> None:
+        if not is_ours(cls):
+            check_declarations(cls)
         cls._defaults = declared_options(cls)
         switches = {name: (False, True) for name, v in cls._defaults.items() if type(v) is bool}
         cls._choices = {**switches, **cls._choices}
         kind = inspect.Parameter.KEYWORD_ONLY
         parameters = [inspect.Parameter(n, kind, default=v) for n, v in cls._defaults.items()]
         cls.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        check_declarations(cls)
 
-    # What the built-in games fill in.
+    # What games on a board fill in.
 
     def _settle(self) -> None:
         """Check the options against each other, and work out what follows from them."""
 
-    def _fields(self) -> dict[str, Field]:
-        return {}
-
-    def _lay_out(self, position: Position) -> None:
-        """Finish the starting position, before `set_up` sees it."""
-
-    def _way(self, palette: int, n: int) -> int:
-        """What the nth way to fill a place adds to its number (see `moves.py`)."""
+    def _first_to_move(self) -> int:
         return 0
 
     def _spell(self, move: int) -> str:
         raise ValueError(f"{move} is not a move: get its number from self.move(name)")
 
     def _parse(self, text: str) -> int:
-        raise ValueError(f"the moves are {listing(self._move_names()[1:], 'and')}")
+        raise ValueError(f"the moves are {listing(words_of(self)[1:], 'and')}")
 
-    def _note(self, before: Position, move: int, after: Position) -> int:
+    def _note(self, before: Position, move: int, after: Position) -> tuple[int, int]:
         """What a table of moves should know about this one, for `_columns` to spell out."""
-        return 0
+        return 0, 0
 
-    def _columns(self, move: int, note: int) -> dict[str, object]:
+    def _columns(self, move: int, note: tuple[int, int]) -> dict[str, object]:
         """This game's own columns in a table of moves."""
         return {}
-
-    def _total(self, position: Position, side: int) -> int:
-        partner = side + self._sides
-        return position.scores[side] + (position.scores[partner] if partner < self.seats else 0)
-
-    def _winners(self, position: Position) -> int:
-        """The set of sides with the top score, which is empty when they all tie."""
-        if self._sides == 1:
-            return 1 if position.scores[0] >= self._goal else 0
-        best = self._total(position, 0)
-        for side in range(1, self._sides):
-            best = max(best, self._total(position, side))
-        winners = 0
-        for side in range(self._sides):
-            winners |= (self._total(position, side) == best) << side
-        return 0 if winners == (1 << self._sides) - 1 else winners
 
     # Housekeeping.
 
@@ -257,56 +220,71 @@ class Game(Hints):
             self._usual[name] = usual
         return usual if getattr(self, name) is None else getattr(self, name)
 
-    @classmethod
-    def _inherited(cls, name: str) -> list[Any]:
-        return [vars(base)[name] for base in reversed(cls.__mro__) if name in vars(base)]
-
-    @classmethod
-    def _move_names(cls) -> tuple[str, ...]:
-        words = (word for words in cls._inherited("named_moves") for word in words)
-        return tuple(dict.fromkeys(["pass", *words]))
-
-    @classmethod
-    def _memory_fields(cls) -> dict[str, Field]:
-        return {
-            name: value if isinstance(value, int) else array("q", value)
-            for memory in cls._inherited("memory")
-            for name, value in memory.items()
-        }
+    def _own_arguments(self) -> list[str]:
+        arguments, keywords = self._made_with or ((), {})
+        named = (f"{k}={v!r}" for k, v in keywords.items() if k not in self._defaults)
+        return [*map(repr, arguments), *named]
 
     @cached_property
     def _speller(self) -> Speller:
-        return speller_for(self)
+        make = shared_speller if type(self) in _AS_SHIPPED else Speller
+        return make(self, words_of(self))
 
-    def _is_built_in(self) -> bool:
-        """Whether these are the rules as shipped: only then may a shortcut answer for them."""
-        shipped = _AS_SHIPPED.get(type(self))
-        if shipped is None:
-            return False
-        return list(map(getattr, repeat(type(self)), shipped)) == list(shipped.values())
+    @cached_property
+    def _strategy_in_use(self) -> Strategy:
+        return self._strategy_type(self, is_built_in(self))
 
 
 def built_in(cls: type[G]) -> type[G]:
     BUILT_IN[cls.__name__] = cls
-    _AS_SHIPPED[cls] = dict(inspect.getmembers(cls, inspect.isfunction))
+    _AS_SHIPPED[cls] = {name: getattr(cls, name) for name in dir(cls) if name[0] != "_"}
+    cls._fields_of_ours = tuple(cls().unpack_the_box())
     return cls
 
 
-def _rebuild(cls: type[G], options: dict[str, Any]) -> G:
-    return cls(**options)
+def _rebuild(cls: type[G], options: dict[str, Any], *arguments: Any) -> G:
+    return cls(*arguments, **options)
 
 
-def sides_of(game: Game) -> int:
-    """How many sides play. Seat n is on side `n % sides`."""
-    return game._sides
+def _memory_of(cls: type[Game]) -> dict[str, Any]:
+    return {name: value for memory in inherited(cls, "memory") for name, value in memory.items()}
+
+
+# What the rest of the package may know of a game.
+
+
+def is_built_in(game: Game) -> bool:
+    """Whether these are the rules as shipped: only then may a shortcut answer for them."""
+    shipped = _AS_SHIPPED.get(type(game))
+    if shipped is None:
+        return False
+    return list(map(getattr, repeat(type(game)), shipped)) == list(shipped.values())
+
+
+def strategy_of(game: Game) -> Strategy:
+    """What bots know of the game. It compiles."""
+    notice_edits(game)
+    return game._strategy_in_use
+
+
+def notice_edits(game: Game) -> None:
+    """One of the three games may have been patched. Compiled code has seen to this already."""
+    if game._shipped != is_built_in(game):
+        vars(game)["_shipped"] = not game._shipped
+        vars(game).pop("_strategy_in_use", None)
 
 
 def speller_of(game: Game) -> Speller:
     return game._speller
 
 
-def is_built_in(game: Game) -> bool:
-    return game._is_built_in()
+def palette_of(game: Game) -> tuple[str, ...]:
+    """Each colour's letter, by its number."""
+    return game._palette
+
+
+def view_module_of(game: Game) -> str | None:
+    return game._view
 
 
 def defaults_of(game: Game | type[Game]) -> Mapping[str, Any]:
@@ -318,8 +296,17 @@ def choices_of(game: Game | type[Game]) -> Mapping[str, Sequence[Any]]:
 
 
 def words_of(game: Game | type[Game]) -> tuple[str, ...]:
-    return game._move_names()
+    """The named moves, from "pass" on, each without any "@cell"."""
+    return tuple(named_words(game if isinstance(game, type) else type(game)))
 
 
-def winning_sides(game: Game, position: Position) -> int:
-    return game._winners(position)
+def chance_moves_of(game: Game) -> Sequence[int]:
+    return game._chance_moves
+
+
+def note_on(game: Game, before: Position, move: int, after: Position) -> tuple[int, int]:
+    return game._note(before, move, after)
+
+
+def columns_for(game: Game, move: int, note: tuple[int, int]) -> dict[str, object]:
+    return game._columns(move, note)

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Any
 
 from gamelib._core.bits import members
-from gamelib._core.moves import PASS, PLACE, MoveList
-from gamelib._core.options import listing
-
-if TYPE_CHECKING:
-    from gamelib._core.game import Game
+from gamelib._core.moves import PASS, MoveList, count_ways, line_up, nth_move, way_from
 
 #: The eight colours of Triplets and Terzetto, numbered from 1. An empty cell is 0.
 PALETTE = ("", "B", "O", "W", "N", "R", "G", "Y", "P")
@@ -28,13 +25,9 @@ COLOUR_WORDS = {
 _MOST_REMEMBERED = 1_000_000
 
 
-def cell_name(column: int, row: int) -> str:
-    return f"{chr(ord('a') + column)}{row + 1}"
-
-
-def colour_words(colours: int) -> list[str]:
-    """The names of a set of the eight colours."""
-    return [COLOUR_WORDS[PALETTE[colour]] for colour in members(colours)]
+def colour_words(colours: Iterable[int]) -> list[str]:
+    """The names of some of the eight colours."""
+    return [COLOUR_WORDS[PALETTE[colour]] for colour in colours]
 
 
 def with_article(word: str) -> str:
@@ -45,26 +38,16 @@ def squeeze(text: str) -> str:
     return "".join(text.split()).lower()
 
 
-def split_placing(game: Game, text: str) -> tuple[int, int]:
-    """The colour and the cell of a move such as `b@c3`."""
-    letter, at, cell = text.partition("@")
-    if not (letter and at and cell):
-        words = listing(game._move_names())
-        raise ValueError(f"a move is a colour and a cell, such as B@a1, or the word {words}")
-    return game.colour(letter), game.cell(cell)
-
-
 class Speller:
     """Turns one game's moves into text and back, remembering its work to keep `State` quick."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        self.words = game._move_names()
+    def __init__(self, game: Any, words: tuple[str, ...]) -> None:
+        self.game, self.words = game, words
         self.names = {PASS - n: word for n, word in enumerate(self.words)}
         self.codes = {word: move for move, word in self.names.items()}
         self._squeezed = {squeeze(word): move for word, move in self.codes.items()}
-        self._ways: dict[int, dict[int, None]] = {0: {0: None}}
         self._runs: dict[int, list[str]] = {}
+        self._uneven: dict[tuple[int, ...], dict[int, list[str]]] = {}
         self._remembered = 0
 
     def name(self, move: int) -> str:
@@ -82,47 +65,65 @@ class Speller:
             move = self._squeezed[text] if text in self._squeezed else self.game._parse(text)
         return move
 
-    def ways(self, moves: MoveList) -> dict[int, None]:
-        """The ways to fill a place, as an ordered set."""
-        palette = moves._palette
-        if palette not in self._ways:
-            ways = (self.game._way(palette, n) for n in range(moves._ways))
-            self._ways[palette] = dict.fromkeys(ways)
-        return self._ways[palette]
-
-    def holds(self, moves: MoveList, move: int) -> bool:
-        place = move & PLACE
-        if move >= 0 and move - place in self.ways(moves):
-            for group, first in moves._firsts.items():
-                if place >= first and moves._bits[group] >> place - first & 1:
-                    return True
-        return move in moves._single.values()
-
     def all_names(self, moves: MoveList) -> list[str]:
-        """Every move's text, looked up eight places at a time."""
-        names: list[str] = []
-        runs, palette = self._runs, moves._palette << 24
-        for group, first in moves._firsts.items():
-            bits, start = moves._bits[group], palette | first << 8
-            while bits:
-                if bits & 255:
-                    key = start | bits & 255
-                    names += runs.get(key) or self._spell_run(key, moves)
-                bits >>= 8
-                start += 8 << 8
+        """Every move's text, in the order of `nth_move`."""
+        names = self._by_group(moves) if moves._even else self._by_cell(moves)
         for move in moves._single.values():
             names.append(self.name(move))
         return names
 
-    def _spell_run(self, key: int, moves: MoveList) -> list[str]:
+    def _by_group(self, moves: MoveList) -> list[str]:
+        """They are looked up eight places at a time."""
+        names: list[str] = []
+        runs, palette, mix = self._runs, moves._palette, moves._mix
+        for first, bits, _ in moves._group.values():
+            start = ((palette << 2 | mix) << 20 | first) << 8
+            while bits:
+                if bits & 255:
+                    run = runs.get(start | bits & 255)
+                    if run is None:
+                        ways = [way_from(palette, mix, n) for n in range(count_ways(palette, mix))]
+                        places = [(start >> 8 & 0xF_FFFF) + n for n in members(bits & 255)]
+                        numbers = (place + way for place in places for way in ways)
+                        run = runs[start | bits & 255] = self._spelt(numbers)
+                    names += run
+                bits >>= 8
+                start += 8 << 8
+        return names
+
+    def _by_cell(self, moves: MoveList) -> list[str]:
+        """They are looked up four cells at a time."""
+        kinds, sets, span = [], [], 0
+        for first, bits, palette in moves._group.values():
+            kinds.append(palette << 20 | first)
+            sets.append(bits)
+            span |= bits
+        runs = self._uneven.get(key := tuple(kinds)) or self._uneven.setdefault(key, {})
+        names: list[str] = []
+        for first in range(0, span.bit_length(), 4):
+            cells = first
+            for bits in sets:
+                cells = cells << 4 | bits >> first & 15
+            run = runs.get(cells)
+            if run is None:
+                line_up(moves)
+                count = sum(
+                    (bits >> first & 15).bit_count() * count_ways(palette, 1)
+                    for _, bits, palette in moves._group.values()
+                )
+                numbers = (nth_move(moves, len(names) + n) for n in range(count))
+                run = runs[cells] = self._spelt(numbers)
+            names += run
+        return names
+
+    def _spelt(self, moves: Iterable[int]) -> list[str]:
         if self._remembered > _MOST_REMEMBERED:
             self._runs.clear()
+            self._uneven.clear()
             self._remembered = 0
-        first, ways = key >> 8 & PLACE, self.ways(moves)
-        run = [self.name(first + bit + way) for bit in members(key & 255) for way in ways]
-        self._runs[key] = run
-        self._remembered += len(run)
+        run = list(map(self.name, moves))
+        self._remembered += len(run) + 1
         return run
 
 
-speller_for = lru_cache(maxsize=32)(Speller)
+shared_speller = lru_cache(maxsize=32)(Speller)

@@ -1,16 +1,18 @@
-"""Whole games between the random and greedy bots. All of it compiles."""
+"""Whole games between the random and greedy bots. `play_games` and `pick_move` compile."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from gamelib._core.choosing import find_moves, greedy_move, random_move
+from gamelib._core.game import Game
+from gamelib._core.hooks import winning_sides
 from gamelib._core.moves import NO_MOVE, MoveList
 from gamelib._core.position import CHANCE, Position, copy_of
 from gamelib._core.streams import Stream, restart
-
-if TYPE_CHECKING:
-    from gamelib._core.game import Game
+from gamelib._system.stopping import check_stop
 
 #: A flat NumPy array when compiled, and a memoryview of it, which gives Python numbers, when not.
 Buffer: TypeAlias = Any
@@ -19,6 +21,7 @@ Buffer: TypeAlias = Any
 LONGEST_GAME = 10_000
 #: What `play_games` writes in `winners` in place of a set of sides.
 STUCK, ENDLESS, NOBODY_TO_MOVE = -1, -2, -3
+UNPLAYED = 127
 FAULTS = {
     STUCK: "reached a position that has no legal move but is not over",
     ENDLESS: f"did not end within {LONGEST_GAME:,} moves",
@@ -26,9 +29,20 @@ FAULTS = {
 }
 
 
+def score_type(start: Position) -> type[np.number[Any]]:
+    return np.int64 if start.scores.typecode == "q" else np.float64
+
+
+def blank_results(start: Position, games: int) -> tuple[Any, Any, Any]:
+    """The `winners`, `turns` and `scores` that `play_games` fills."""
+    scores = np.empty(games * len(start.scores), score_type(start))
+    return np.full(games, UNPLAYED, np.int8), np.empty(games, np.int32), scores
+
+
 def play_games(
     game: Game,
     start: Position,
+    any_greedy: bool,
     greedy_seats: int,
     seed: int,
     numbers: Buffer,
@@ -47,6 +61,7 @@ def play_games(
     for row in range(len(numbers)):
         if 0 < len(log) <= logged + LONGEST_GAME:
             return row
+        check_stop()
         position = copy_of(start)
         restart(rng, seed, numbers[row])
         played = shakes = fault = 0
@@ -56,7 +71,7 @@ def play_games(
                 fault = ENDLESS if played == LONGEST_GAME else NOBODY_TO_MOVE
                 break
             find_moves(game, position, moves)
-            if greedy_seats and seat != CHANCE and greedy_seats >> seat & 1:
+            if any_greedy and seat != CHANCE and greedy_seats >> seat & 1:
                 move = greedy_move(game, position, moves, rng)
             else:
                 move = random_move(game, position, moves, rng)
@@ -71,7 +86,7 @@ def play_games(
         if len(log):
             logged += played + 1
             log[logged - 1] = NO_MOVE
-        winners[row] = fault if fault else game._winners(position)
+        winners[row] = fault if fault else winning_sides(game, position)
         turns[row] = played - shakes
         for seat in range(game.seats):
             scores[row * game.seats + seat] = position.scores[seat]

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
-from gamelib._core.choosing import any_allowed
-from gamelib._core.moves import PASS, MoveList
-from gamelib._core.position import CHANCE, Position, copy_of, key_of
+from gamelib._core.board import Board
+from gamelib._core.hooks import Hooks, winning_sides
+from gamelib._core.moves import PASS, MoveList, is_on_offer, line_up
+from gamelib._core.position import CHANCE, Award, Position, copy_of, fields_of, key_of, notes_of
+from gamelib._core.read_only import ReadOnly
 
-if TYPE_CHECKING:
-    from gamelib._core.game import Game
+#: Records and pictures are built on states, so the package's top level plugs them in here.
+OUTLETS: dict[str, Callable[..., Any]] = {}
 
 S = TypeVar("S", bound="State")
 
@@ -51,7 +52,7 @@ class State:
     __slots__ = ("_game", "_last", "_listed", "_position", "_previous")
 
     def __init__(
-        self, game: Game, position: Position, previous: Self | None = None, last: str = ""
+        self, game: Any, position: Position, previous: Self | None = None, last: str = ""
     ) -> None:
         self._game = game
         self._position = position
@@ -60,8 +61,8 @@ class State:
         self._listed: MoveList | None = None
 
     @property
-    def game(self) -> Game:
-        """The rules."""
+    def game(self) -> Any:
+        """The rules: a `Game`."""
         return self._game
 
     @property
@@ -76,14 +77,15 @@ class State:
 
     @property
     def scores(self) -> tuple[int, ...]:
-        """Each seat's points."""
-        return tuple(self._position.scores[: self._game.seats])
+        """Each seat's points: whole numbers, unless a house rule deals in fractions."""
+        scores = self._position.scores
+        return tuple(scores if scores.typecode == "q" else map(_tidy, scores))
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """The seats with the top score, or top team score. Empty until the end, and if all tie."""
+        """The seats that have won, alone or as a team. Empty until the end, and if all tie."""
         game = self._game
-        sides = game._winners(self._position) if self.over else 0
+        sides = winning_sides(game, self._position) if self.over else 0
         return tuple(seat for seat in range(game.seats) if sides >> seat % game._sides & 1)
 
     @property
@@ -96,12 +98,11 @@ class State:
         return tuple(reversed(moves))
 
     @property
-    def memory(self) -> Mapping[str, int | tuple[int, ...]]:
+    def memory(self) -> Mapping[str, Any]:
         """What a house rule or a new game remembers."""
-        values = {name: getattr(self._position, name) for name in self._game._memory_fields()}
-        return MappingProxyType(
-            {name: tuple(v) if isinstance(v, array) else v for name, v in values.items()}
-        )
+        ours = "player", "over", "scores", *self._game._fields_of_ours
+        fields = fields_of(self._position).items()
+        return ReadOnly({name: _frozen(value) for name, value in fields if name not in ours})
 
     @property
     def blocked(self) -> frozenset[str]:
@@ -114,8 +115,8 @@ class State:
         if position.over:
             return []
         speller = game._speller
-        names = speller.all_names(self._on_offer())
-        if type(game).allows.__qualname__ == "Game.allows":  # no house rule forbids anything
+        names: list[str] = speller.all_names(self._on_offer())
+        if type(game).allows is Hooks.allows:  # no house rule forbids anything
             return names
         return [name for name in names if game.allows(position, speller.codes[name])]
 
@@ -123,8 +124,8 @@ class State:
         """Each move's probability when chance is to move, and otherwise nothing."""
         if self.player != CHANCE:
             return {}
-        game = self._game
-        weights = {name: game.weight(self._position, game.move(name)) for name in self.moves()}
+        game, code = self._game, self._game._speller.code
+        weights = {name: game.weight(self._position, code(name)) for name in self.moves()}
         total = sum(weights.values())
         if not total > 0 or min(weights.values()) < 0:
             raise ValueError(f"{game!r}: weights must be 0 or more, and at least one above 0")
@@ -139,28 +140,20 @@ class State:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the game so far as a record, which `load` reads back."""
-        from gamelib._records import save
-
-        save(self, path)
+        OUTLETS["save"](self, path)
 
     def export(self, path: str | PathLike[str]) -> None:
-        """Write a picture of the position, as SVG or PNG according to the file's name."""
-        from gamelib._pictures.stills import export
-
-        export(self, path)
+        """Write a picture: the position as .svg or .png, or the whole game so far as .gif."""
+        OUTLETS["export"](self, path)
 
     def _on_offer(self) -> MoveList:
         moves = self._listed
         if moves is None:
             moves = MoveList()
-            moves._clear()
             self._game.list_moves(self._position, moves)
             if self._game._shipped:  # a house rule may read a variable that changes
                 self._listed = moves
         return moves
-
-    def _has_move(self) -> bool:
-        return any_allowed(self._game, self._position, self._on_offer())
 
     def _legal(self, text: str) -> int:
         game = self._game
@@ -171,22 +164,20 @@ class State:
             raise IllegalMove(text, "the game is over")
         speller = game._speller
         try:
-            move = speller.code(text)
+            move: int = speller.codes.get(text) or speller.code(text)
         except ValueError as error:
             raise IllegalMove(text, str(error)) from None
-        if not speller.holds(self._on_offer(), move):
+        if not is_on_offer(self._on_offer(), move):
             reason = self._refusal(move) if move >= PASS else ""
             raise IllegalMove(text, reason or f"{speller.name(move)} is not on offer now")
         if not game.allows(self._position, move):
-            summary = (type(game).__doc__ or "").strip().partition("\n")[0]
-            reason = f"the rules of {type(game).__name__} do not allow it"
-            raise IllegalMove(text, f"{reason} ({summary.rstrip('.')})" if summary else reason)
+            raise IllegalMove(text, self._by_house_rule())
         return move
 
     def _after(self, move: int) -> Self:
         """The next state, for a move that is known to be legal."""
         game = self._game
-        position = copy_of(self._position)
+        position = self._position._copy()
         game.apply(position, move)
         if position.over:
             position.player = 0  # whose turn it would have been is no part of the position
@@ -197,6 +188,12 @@ class State:
     def _refusal(self, move: int) -> str:
         """In a player's words, why a move is not on offer."""
         return ""
+
+    def _by_house_rule(self) -> str:
+        rules = type(self._game)
+        summary = (rules.__doc__ or "").strip().partition("\n")[0]
+        reason = f"the rules of {rules.__name__} do not allow it"
+        return f"{reason} ({summary.rstrip('.')})" if summary else reason
 
     def _diagram(self) -> list[str]:
         return []
@@ -221,9 +218,8 @@ class State:
         printer.text(str(self))
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        from gamelib._pictures.stills import mimebundle
-
-        return mimebundle(self)
+        bundle: tuple[dict[str, Any], dict[str, Any]] = OUTLETS["show"](self)
+        return bundle
 
     def _key(self) -> tuple[object, ...]:
         return self._game._key, key_of(self._position)
@@ -238,11 +234,20 @@ class State:
         return _replayed, (self._game, self.history)
 
 
-def _replayed(game: Game, history: tuple[str, ...]) -> State:
-    return game.start().play(*history)
+def _replayed(game: Any, history: tuple[str, ...]) -> State:
+    state: State = game.start()
+    return state.play(*history)
 
 
-def as_state(game_or_state: Game | State) -> State:
+def _tidy(score: float) -> Any:
+    return int(score) if score.is_integer() else score
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, array | list | Board) else value
+
+
+def as_state(game_or_state: Any) -> State:
     """Wherever a game may be given, so may a state to go on from."""
     if isinstance(game_or_state, State):
         return game_or_state
@@ -250,7 +255,8 @@ def as_state(game_or_state: Game | State) -> State:
         raise TypeError(f"make the game first: write {game_or_state.__name__}(), with brackets")
     if not hasattr(game_or_state, "start"):
         raise TypeError(f"expected a game, such as Tricole(), or a state, not {game_or_state!r}")
-    return game_or_state.start()
+    state: State = game_or_state.start()
+    return state
 
 
 def position_of(state: State) -> Position:
@@ -270,13 +276,27 @@ def last_move(state: State) -> str:
 
 
 def offer_of(state: State) -> MoveList:
-    return state._on_offer()
+    moves = state._on_offer()
+    line_up(moves)
+    return moves
 
 
 def has_move(state: State) -> bool:
-    return state._has_move()
+    return state._on_offer().any_allowed(state._game, state._position)
 
 
 def spare_copy(state: S) -> S:
     """A state that can be handed to code which may tamper with it."""
     return type(state)(state._game, copy_of(state._position), state._previous, state._last)
+
+
+def awards_of(state: State) -> list[Award]:
+    """What the rules reported to have scored with the last move."""
+    notes = (note for note in notes_of(state._position) if isinstance(note, Award))
+    return [award._replace(points=_tidy(float(award.points))) for award in notes]
+
+
+def ending_of(state: State) -> str:
+    """Why the rules say that the game is over, if they do."""
+    reasons = [note for note in notes_of(state._position) if isinstance(note, str)]
+    return reasons[-1] if reasons and state.over else ""

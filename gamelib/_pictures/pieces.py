@@ -1,6 +1,10 @@
-"""Things that several games draw alike: lettered pieces, blocked cells and coordinates."""
+"""Things that several games draw alike: lettered pieces, blocked cells and links."""
+
+import math
+from collections.abc import Collection
 
 from gamelib._pictures.palette import COLOURS
+from gamelib._pictures.plan import Plan
 from gamelib._pictures.shapes import Box, Circle, Group, Line, Polygon, Shape, Text, regular
 
 FORMS = ("round", "square", "hexagonal", "diamond")
@@ -45,21 +49,24 @@ def cross(x: float, y: float, radius: float) -> list[Shape]:
     ]
 
 
-def column_and_row(cell: str) -> tuple[int, int]:
-    """Counted from zero: `"c1"` is `(2, 0)`."""
-    return ord(cell[0]) - ord("a"), int(cell[1:]) - 1
+def badge(text: str) -> Shape:
+    return Text(0, 0, text, 13, "muted")
 
 
-def coordinates(
-    left: float, top: float, pitch: float, columns: int, rows: int, gap: float, size: float = 13
-) -> list[Shape]:
-    """Letters below a square grid and numbers to its left, `gap` away from it."""
-    foot = top + rows * pitch
-    letters = [
-        Text(left + (i + 0.5) * pitch, foot + gap, chr(ord("a") + i), size, "muted")
-        for i in range(columns)
+def glow(plan: Plan, cells: Collection[str], radius: float) -> list[Shape]:
+    """A light behind the pieces that have just scored."""
+    spots = [Circle(*plan.centres[cell], radius + 5.5, "glow") for cell in cells]
+    return [
+        *spots,
+        *(
+            Line(ends, "glow", 2 * radius + 11 if math.dist(*ends) >= plan.pitch - 1 else 24)
+            for ends in plan.links(cells)
+        ),
     ]
-    numbers = [
-        Text(left - gap, foot - (i + 0.5) * pitch, str(i + 1), size, "muted") for i in range(rows)
-    ]
-    return [*letters, *numbers]
+
+
+def link(plan: Plan, cells: Collection[str], colour: str) -> Shape:
+    """A bar that joins pieces which have scored together."""
+    paint, strokes = COLOURS[colour], plan.links(cells)
+    coats = (paint.rim, 14), (paint.fill, 10.5)
+    return Group(tuple(Line(ends, *coat) for coat in coats for ends in strokes))

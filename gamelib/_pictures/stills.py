@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from gamelib._core.game import view_module_of
 from gamelib._core.state import State, state_before
 from gamelib._pictures.picture import Bundle, Picture
 from gamelib._pictures.shapes import Shape, Text, text_width
@@ -23,7 +24,7 @@ def still(state: State, names: Sequence[str] = ()) -> Picture:
 
 def mimebundle(state: State) -> Bundle:
     """What a notebook shows for a state. A game with no view shows its text."""
-    data, metadata = still(state)._repr_mimebundle_() if state.game._view else ({}, {})
+    data, metadata = still(state)._repr_mimebundle_() if view_module_of(state.game) else ({}, {})
     return {**data, "text/plain": str(state)}, metadata
 
 

@@ -1,7 +1,7 @@
 """What a board asks of a game: how a state looks, what a click means, and how to explain it.
 
 `View` itself serves any game, with the state's text and a button for each move. A game does
-better by naming, in `_view`, a module whose `VIEW` is a subclass.
+better by naming, in `_view`, a module whose `VIEW` is a subclass, such as `grid_view`.
 """
 
 from __future__ import annotations
@@ -11,9 +11,11 @@ import inspect
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from gamelib._core.game import is_built_in, sides_of, words_of
+from gamelib._core.declarations import is_ours
+from gamelib._core.game import BUILT_IN, is_built_in, view_module_of, words_of
+from gamelib._core.hooks import sides_of
 from gamelib._core.position import CHANCE
-from gamelib._core.state import IllegalMove, State
+from gamelib._core.state import IllegalMove, State, ending_of
 from gamelib._pictures.picture import Picture
 from gamelib._pictures.shapes import Box, Circle, Point, Shape, Text, shorten, text_width
 
@@ -137,7 +139,9 @@ class View:
     def still(self) -> Picture:
         """The stage above the scores, at the size that a notebook shows."""
         stage = self.stage()
-        scale = min(1, 0.75 if self.game._view else 1, 560 / stage.width, 420 / stage.height)
+        scale = min(
+            1, 0.75 if view_module_of(self.game) else 1, 560 / stage.width, 420 / stage.height
+        )
         width = max(250, scale * stage.width)
         shapes: list[Shape] = [stage._at((width - scale * stage.width) / 2, 0, scale)]
         top = scale * stage.height + 4
@@ -184,7 +188,7 @@ class View:
 
     def buttons(self) -> list[str]:
         """The legal moves that name no cell."""
-        if not self.game._view:
+        if not view_module_of(self.game):
             return list(self.state.moves())
         return [name for name in words_of(self.game) if self.is_legal(name)]
 
@@ -240,16 +244,40 @@ class View:
         return "passed" if move == "pass" else f"played {move}"
 
     def ending(self) -> str:
-        """Why the game is over."""
-        return "The game is over."
+        """Why the game is over and, if the top score has not won, why not."""
+        state, sides = self.state, sides_of(self.game)
+        totals = [sum(state.scores[side::sides]) for side in range(sides)]
+        winning = {totals[seat % sides] for seat in state.winners}
+        if not winning or winning == {max(totals)}:
+            return self.reason()
+        fewest = winning == {min(totals)}
+        return (
+            f"{self.reason()} {'The fewest points win.' if fewest else 'Points do not decide it.'}"
+        )
+
+    def reason(self) -> str:
+        return ending_of(self.state) or "The game is over."
 
     def rules(self) -> list[tuple[str, str]]:
-        """The rules in force, as headings and paragraphs."""
+        """The rules in force, as headings and paragraphs. A designer's docstrings come first."""
         if is_built_in(self.game):
-            return []
-        heading = "House rule" if self.game._view else "How to play"
-        text = type(self.game).__doc__ or f"See the code of {type(self.game).__name__}."
-        return [(heading, inspect.cleandoc(text).partition(">>>")[0])]
+            return self.usual_rules()
+        theirs = [base for base in type(self.game).__mro__[:-1] if not is_ours(base)]
+        texts = [
+            inspect.cleandoc(base.__doc__).partition(">>>")[0] for base in theirs if base.__doc__
+        ]
+        texts = texts or [f"See the code of {type(self.game).__name__}."]
+        if not isinstance(self.game, tuple(BUILT_IN.values())):
+            return [("How to play", text) for text in texts]
+        caveat = "The usual rules follow. They hold wherever the house rule says nothing."
+        return [
+            *(("House rule", text) for text in texts),
+            ("The rest", caveat),
+            *self.usual_rules(),
+        ]
+
+    def usual_rules(self) -> list[tuple[str, str]]:
+        return []
 
     def advice(self) -> Advice | None:
         return None
@@ -265,9 +293,23 @@ def view_of(
     waiting: int | None = None,
     first: int = 0,
 ) -> View:
-    module = state.game._view
+    module = view_module_of(state.game)
     kind: type[View] = importlib.import_module(module).VIEW if module else View
     return kind(state, names, hand, waiting, first)
+
+
+def pieces_in(move: str) -> dict[str, str]:
+    """Cell -> colour or word, for a move on cells. A cell with none takes the one before it."""
+    pieces, what = {}, ""
+    for part in move.split(",") if "@" in move else ():
+        letter, _, cell = part.rpartition("@")
+        pieces[cell] = what = letter or what
+    return pieces
+
+
+def is_changed(game: Any, hook: str) -> bool:
+    """Whether a house rule overrides a hook, so that the usual words for it may not hold."""
+    return any(hook in vars(base) for base in type(game).__mro__ if not is_ours(base))
 
 
 def plural(count: float, noun: str) -> str:

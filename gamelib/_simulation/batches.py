@@ -14,10 +14,12 @@ from gamelib._bots.basic import BasicBot, chance_move
 from gamelib._bots.mcts import MCTS
 from gamelib._bots.named import Bot
 from gamelib._bots.referee import take_turn
-from gamelib._compiler.engine import engine_for, weigh_chances
+from gamelib._compiler.engine import engine_for
 from gamelib._compiler.source import is_ours
 from gamelib._core import playout
-from gamelib._core.game import is_built_in, speller_of, winning_sides
+from gamelib._core.choosing import weigh_chances
+from gamelib._core.game import is_built_in, speller_of
+from gamelib._core.hooks import winning_sides
 from gamelib._core.moves import NO_MOVE
 from gamelib._core.position import CHANCE
 from gamelib._core.state import State, has_move, position_of, state_before
@@ -106,14 +108,23 @@ class Job:
             numbers = numbers[played:]
 
     def _in_kernel(self, numbers: Numbers, log: Numbers) -> Batch:
-        game, count = self.start.game, len(numbers)
+        game, position = self.start.game, position_of(self.start)
         greedy = sum(1 << seat for seat, bot in enumerate(self.bots) if bot == BasicBot("greedy"))
-        winners, turns = np.empty(count, np.int8), np.empty(count, np.int32)
-        scores = np.empty(count * game.seats, np.int64)
-        position, tables = position_of(self.start), (winners, turns, scores, log)
-        played = engine_for(game).run(
-            playout.play_games, position, greedy, self.seed, numbers, *tables
+        winners, turns, scores = playout.blank_results(position, len(numbers))
+        engine, job = (
+            engine_for(game),
+            (playout.play_games, position, greedy != 0, greedy, self.seed),
         )
+        try:
+            played = engine.run(*job, numbers, winners, turns, scores, log)
+        except Exception:
+            if engine.compiled:  # the game that failed, in Python, gives a traceback into the rule
+                failed = numbers[winners == playout.UNPLAYED][:1]
+                try:
+                    engine.run_on(False, *job, failed, winners, turns, scores, log)
+                except Exception as error:
+                    raise error from None
+            raise
         if played and winners[played - 1] < 0:
             if played > 1 or not len(log):  # once more, alone, to learn its moves
                 self.logged(numbers[played - 1 : played])
@@ -138,7 +149,8 @@ def batch_of(start: State, ends: Iterable[State]) -> Batch:
     ]
     winners, turns, scores, histories = zip(*rows, strict=True)
     moves = [" ".join(history[skipped:]) for history in histories]
-    return Batch(np.array(winners, np.int8), np.array(turns, np.int32), np.array(scores), moves)
+    points = np.array(scores, playout.score_type(position_of(start)))
+    return Batch(np.array(winners, np.int8), np.array(turns, np.int32), points, moves)
 
 
 def joined(batches: Sequence[Batch]) -> Batch:

@@ -4,21 +4,21 @@ import numpy as np
 import pandas as pd
 
 from gamelib._compiler.engine import engine_for
-from gamelib._core.choosing import count_allowed, find_moves, is_on_offer
-from gamelib._core.game import Game, speller_of
-from gamelib._core.moves import NO_MOVE, MoveList
-from gamelib._core.playout import Buffer
-from gamelib._core.position import CHANCE, Position, copy_into, copy_of
+from gamelib._core.choosing import count_allowed, find_moves
+from gamelib._core.game import Game, columns_for, note_on, speller_of
+from gamelib._core.moves import NO_MOVE, MoveList, is_on_offer
+from gamelib._core.playout import Buffer, score_type
+from gamelib._core.position import CHANCE, Position, copy_of
 from gamelib._core.state import State, position_of
-from gamelib._simulation.batches import Numbers, turns_in
+from gamelib._simulation.batches import turns_in
 from gamelib._simulation.provenance import starting_state
 from gamelib._simulation.replay import check_rules, check_scores, game_numbers, moves_of
 from gamelib._simulation.simulate import refuse_if_too_big
 
 _BYTES_A_TURN = 200
 _GAMES_AT_ONCE = 2000
-# What `_follow` writes for each move, before the scores.
-_PLAYER, _CHOICES, _POINTS, _NOTE, _SCORES = range(5)
+# What `_follow` writes in `facts` for each move.
+_PLAYER, _CHOICES, _NOTE, _MORE_NOTE, _FACTS = range(5)
 
 
 def move_table(results: pd.DataFrame, game: Game | None = None) -> pd.DataFrame:
@@ -49,63 +49,66 @@ def move_table(results: pd.DataFrame, game: Game | None = None) -> pd.DataFrame:
 
 def _numbers(results: pd.DataFrame, start: State) -> pd.DataFrame:
     log = moves_of(results, start)
-    facts = np.zeros((len(log), _SCORES + start.game.seats), np.int64)
-    if not engine_for(start.game).run(_follow, position_of(start), log, facts.ravel()):
+    facts = np.zeros((len(log), _FACTS), np.int64)
+    points = np.zeros((len(log), 1 + start.game.seats), score_type(position_of(start)))
+    if not engine_for(start.game).run(
+        _follow, position_of(start), log, facts.ravel(), points.ravel()
+    ):
         raise ValueError("the moves column holds a move that is not legal")
     ends = log == NO_MOVE
-    check_scores(results, facts[ends, _SCORES:])
+    check_scores(results, points[ends, 1:])
     is_turn = facts[:, _PLAYER] != CHANCE
     row = (np.cumsum(ends) - ends)[is_turn]
-    facts = facts[is_turn]
+    facts, points = facts[is_turn], points[is_turn]
     columns = {
         "game": game_numbers(results)[row],
         "turn": np.arange(len(row)) - np.searchsorted(row, row) + turns_in(start) + 1,
         "player": facts[:, _PLAYER],
         "move": log[is_turn],
         "choices": facts[:, _CHOICES],
-        "points": facts[:, _POINTS],
-        **{f"score_{seat}": scores for seat, scores in enumerate(facts[:, _SCORES:].T)},
+        "points": points[:, 0],
+        **{f"score_{seat}": scores for seat, scores in enumerate(points[:, 1:].T)},
         "note": facts[:, _NOTE],
+        "more_note": facts[:, _MORE_NOTE],
     }
     return pd.DataFrame(columns)
 
 
-def _follow(game: Game, start: Position, log: Buffer, facts: Buffer) -> bool:
-    """An engine function: play the logged moves, noting each. False if one is not on offer."""
-    moves, position, width = MoveList(), copy_of(start), _SCORES + game.seats
+def _follow(game: Game, start: Position, log: Buffer, facts: Buffer, points: Buffer) -> bool:
+    """An engine function: play the logged moves, noting each. False if one is not legal.
+
+    `points` gets the mover's gain and then each seat's score.
+    """
+    moves, position = MoveList(), copy_of(start)
     for n in range(len(log)):
-        move, row = log[n], n * width
+        move, row, gain = log[n], n * _FACTS, n * (1 + game.seats)
         facts[row + _PLAYER] = CHANCE
         if move != NO_MOVE:
             if position.over:
                 return False
             find_moves(game, position, moves)
-            if not is_on_offer(game, moves, move):
+            if not (is_on_offer(moves, move) and game.allows(position, move)):
                 return False
             before, seat = copy_of(position), position.player
             game.apply(position, move)
             if seat != CHANCE:
                 facts[row + _PLAYER] = seat
                 facts[row + _CHOICES] = count_allowed(game, before, moves)
-                facts[row + _POINTS] = position.scores[seat] - before.scores[seat]
-                facts[row + _NOTE] = game._note(before, move, position)
+                facts[row + _NOTE], facts[row + _MORE_NOTE] = note_on(game, before, move, position)
+                points[gain] = position.scores[seat] - before.scores[seat]
         for seat in range(game.seats):
-            facts[row + _SCORES + seat] = position.scores[seat]
+            points[gain + 1 + seat] = position.scores[seat]
         if move == NO_MOVE:
-            copy_into(position, start)
+            position = copy_of(start)
     return True
 
 
 def _spelt_out(table: pd.DataFrame, game: Game) -> pd.DataFrame:
     """Numbers become text once for each different move and note, not once a row."""
-    notes: Numbers = table.pop("note").to_numpy()
-    move_codes, moves = pd.factorize(table["move"].to_numpy())
-    note_codes, notes = pd.factorize(notes)
-    codes, pairs = pd.factorize(move_codes * len(notes) + note_codes)
-    kinds = zip(
-        moves[pairs // len(notes)].tolist(), notes[pairs % len(notes)].tolist(), strict=True
-    )
+    kinds = table.groupby(["move", "note", "more_note"], sort=False)
     rows = [
-        {"move": speller_of(game).name(move), **game._columns(move, note)} for move, note in kinds
+        {"move": speller_of(game).name(move), **columns_for(game, move, (note, more))}
+        for move, note, more in kinds.head(1)[["move", "note", "more_note"]].to_numpy().tolist()
     ]
-    return table.assign(**pd.DataFrame(rows).take(codes).reset_index(drop=True))
+    spelt = pd.DataFrame(rows).take(kinds.ngroup().to_numpy()).reset_index(drop=True)
+    return table.drop(columns=["note", "more_note"]).assign(**spelt)

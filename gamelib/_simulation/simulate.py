@@ -14,7 +14,8 @@ import pandas as pd
 from gamelib._bots.named import Bot, as_bot
 from gamelib._core.game import Game
 from gamelib._core.options import whole_number
-from gamelib._core.state import State, as_state
+from gamelib._core.playout import score_type
+from gamelib._core.state import State, as_state, position_of
 from gamelib._simulation.batches import SOLE_WINNER, Batch, Job
 from gamelib._simulation.checksums import BlockSums
 from gamelib._simulation.provenance import describe, sample_key
@@ -157,8 +158,9 @@ class _Table:
             self.attrs["sample_key"] = sample_key(job, games)
         self.sums, self.seconds = BlockSums(games), 0.0
         self.winner = np.empty(games, np.int8)
-        names = [*(f"score_{seat}" for seat in range(seats)), "turns"]
-        self.columns: dict[str, Any] = {name: np.empty(games, np.int32) for name in names}
+        points = np.int32 if score_type(position_of(job.start)) is np.int64 else np.float64
+        self.columns: dict[str, Any] = {f"score_{n}": np.empty(games, points) for n in range(seats)}
+        self.columns["turns"] = np.empty(games, np.int32)
         if not job.in_kernel:
             self.columns["moves"] = np.empty(games, object)
         self.finished: list[range] = []

@@ -1,33 +1,41 @@
 """Where compiled code and solved tables are kept, and the keys that say when they are stale."""
 
-import atexit
+import contextlib
 import hashlib
 import os
-import shutil
-import tempfile
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from gamelib._system.files import write_atomically
+
 _PACKAGE = Path(__file__).parent.parent
 
 
 def cache_folder() -> Path:
-    """`GAMELIB_CACHE`, or the user's cache folder, or failing those one for this process."""
-    return _writable(os.environ.get("GAMELIB_CACHE", ""))
+    """`GAMELIB_CACHE`, or else the user's cache folder."""
+    chosen = os.environ.get("GAMELIB_CACHE", "")
+    return Path(chosen).expanduser() if chosen else user_cache_path("gamelib", appauthor=False)
 
 
-@cache
-def _writable(chosen: str) -> Path:
-    try:
-        folder = Path(chosen).resolve() if chosen else user_cache_path("gamelib", appauthor=False)
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except (OSError, RuntimeError):
-        folder = Path(tempfile.mkdtemp(prefix="gamelib-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
+def kept(name: str, work_out: Callable[[], bytes]) -> bytes:
+    """What is kept under a name. A damaged, full or read-only cache costs only time."""
+
+    def checksum(content: bytes) -> bytes:
+        return hashlib.sha256(name.encode() + content).digest()
+
+    with contextlib.suppress(OSError, RuntimeError):  # the second, for a user with no home
+        stored = (cache_folder() / name).read_bytes()
+        if stored[:32] == checksum(stored[32:]):
+            return stored[32:]
+    content = work_out()
+    with contextlib.suppress(OSError, RuntimeError):
+        file = cache_folder() / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, checksum(content) + content)
+    return content
 
 
 def digest(*texts: str) -> str:

@@ -13,7 +13,7 @@ from matplotlib.colors import to_rgb
 from PIL import Image, ImageSequence
 
 from gamelib import Terzetto, Tricole, Triplets, gallery, pattern_picture, tricole_picture
-from gamelib._games.triplets.drawing import new_runs
+from gamelib._pictures.awards import scored_by
 from gamelib._pictures.palette import COLOURS, INKS
 
 # Machado, Oliveira and Fernandes (2009), at full severity; they act on linear RGB.
@@ -151,7 +151,7 @@ def test_only_a_run_that_gained_a_point_is_lit():
     state, lit = game.start(), []
     for cell, reply in zip("abcdef", ["a8", "c8", "e8", "g8", "a6", "c6"], strict=True):
         after = state.play(f"B@{cell}1")
-        lit.append(len(new_runs(state, after)))
+        lit.append(sum(scored.points > 0 for scored in scored_by(after)))
         state = after.play(f"O@{reply}")
     assert lit == [0, 0, 1, 0, 0, 1]
 

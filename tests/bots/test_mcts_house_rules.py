@@ -9,6 +9,7 @@ import pytest
 from gamelib import CHANCE, MCTS, Game, Terzetto, bot
 from gamelib._bots.advice import outlook
 from gamelib._bots.mcts.search import Search
+from gamelib._core.game import strategy_of
 from tests.bots.helpers import random_states
 from tests.house_rules import HOUSE_RULES, LoadedShaker, Nim
 
@@ -85,8 +86,8 @@ def test_shakes_are_merged_only_under_the_shipped_rules():
 
 
 def test_the_hard_level_does_not_consult_solo_under_a_house_rule():
-    assert Terzetto()._shortlist(Terzetto().start().play(SHAKE))
-    assert LoadedShaker()._shortlist(LoadedShaker().start().play(SHAKE)) == ()
+    assert strategy_of(Terzetto()).shortlist(Terzetto().start().play(SHAKE))
+    assert strategy_of(LoadedShaker()).shortlist(LoadedShaker().start().play(SHAKE)) == ()
 
 
 class Gamble(Game):

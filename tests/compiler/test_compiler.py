@@ -76,7 +76,7 @@ def test_a_changed_variable_or_method_is_followed(monkeypatch):
 def test_ordinary_python_runs_interpreted_and_says_why_once(capsys):
     class Wordy(OneMove):
         def prize(self, position):
-            return len(sorted({"a": 1, "b": 2}))
+            return len({"a": position.player, "b": 2})
 
     assert outcome(Wordy()) == outcome(Wordy()) == (2, "interpreted")
     assert capsys.readouterr().err.count("Wordy runs as ordinary Python") == 1
@@ -119,10 +119,12 @@ def test_the_cache_is_used_but_never_stale_and_survives_damage(tmp_path):
         return python(f"import gamelib, mine\n{before}\n{SHOW}", tmp_path, GAMELIB_CACHE=str(cache))
 
     rule.write_text(RULE)
-    assert "compiling" in run()[1]
     assert run() == ("1 compiled", "")
-    for file in cache.rglob("*.nb?"):
-        file.write_bytes(b"damaged")
+    [file] = cache.rglob("compiled/*")
+    written = file.stat().st_mtime_ns
+    assert run() == ("1 compiled", "")
+    assert file.stat().st_mtime_ns == written
+    file.write_bytes(file.read_bytes()[:-200] + bytes(200))
     assert run()[0] == "1 compiled"
     # Edited after it was imported, the file is not the rule that states play by.
     assert run(f"open('mine.py', 'w').write({RULE.replace('= 1', '= 2')!r})")[0] == "1 interpreted"
@@ -134,7 +136,7 @@ def test_editing_a_built_in_rule_is_followed(tmp_path):
     shutil.copytree(Path(gamelib.__file__).parent, tmp_path / "gamelib")
     before = int(python(code, tmp_path)[0])
     rules = tmp_path / "gamelib/_games/tricole/rules.py"
-    rules.write_text(rules.read_text().replace("+= self._tick_off", "+= 2 * self._tick_off"))
+    rules.write_text(rules.read_text().replace("position.player, 1,", "position.player, 2,"))
     assert int(python(code, tmp_path)[0]) == 2 * before > 0
 
 

@@ -117,7 +117,8 @@ def _rules_of(results: pd.DataFrame, game: Game | None, found: Measured) -> Game
         raise ValueError(f"these are games of {named}, not of {game!r}")
     try:
         game_numbers(results)
-        return starting_state(results, game).game
+        rules: Game = starting_state(results, game).game
+        return rules
     except ValueError as error:
         found.note = f"Measures of single turns are left out, because {error}."
         return None

@@ -17,7 +17,7 @@ from gamelib._analysis.running.runs import Lab, Run
 from gamelib._analysis.stats.intervals import Estimate, average, difference, mean, share
 from gamelib._bots.mcts import MCTS
 from gamelib._bots.named import Bot, bot
-from gamelib._core.game import sides_of
+from gamelib._core.hooks import sides_of
 from gamelib._core.state import State
 from gamelib._simulation.evidence import evidence
 

@@ -11,9 +11,10 @@ import numpy as np
 
 from gamelib._bots.mcts.search import MOST_SIMULATIONS, Search
 from gamelib._core.game import Game
+from gamelib._core.hooks import sides_of
 from gamelib._core.options import whole_number
 from gamelib._core.position import CHANCE
-from gamelib._core.state import State, as_state
+from gamelib._core.state import State, as_state, position_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,7 +79,7 @@ class MCTS:
 
         state = as_state(state)
         candidates = self._search(state, seed, until_obvious=False).candidates()
-        side = state._position.player % state.game._sides
+        side = position_of(state).player % sides_of(state.game)
         rows = [(c.move, c.visits, c.results[side], c.proved) for c in candidates]
         return pd.DataFrame(rows, columns=["move", "visits", "value", "proved"]).set_index("move")
 

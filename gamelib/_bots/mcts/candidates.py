@@ -1,7 +1,7 @@
 """Which moves the search looks at, and in what order. All of it compiles.
 
-A game's own knowledge (`Hints._suggest` and `_promise`) only ranks moves. Moves are merged or
-left out as equivalent only when `built_in` says that the rules are those that were shipped.
+A game's `Strategy` only ranks moves. Moves are merged or left out as equivalent only when it says
+that the rules are those that were shipped.
 """
 
 import math
@@ -19,10 +19,21 @@ from gamelib._bots.mcts.tree import (
     mark_proved,
     start_node,
 )
-from gamelib._core.choosing import any_move, lead
-from gamelib._core.game import Game
-from gamelib._core.moves import NO_MOVE, MoveList
-from gamelib._core.position import CHANCE, Position, copy_into, copy_of
+from gamelib._core.choosing import any_move
+from gamelib._core.game import Game, strategy_of
+from gamelib._core.hooks import lead, sides_of, winning_sides
+from gamelib._core.moves import (
+    NO_MOVE,
+    MoveList,
+    nth_place,
+    nth_single,
+    nth_way,
+    palette_in,
+    places_in,
+    singles_in,
+    ways_in,
+)
+from gamelib._core.position import CHANCE, Position, copy_of, put_copy
 from gamelib._core.streams import Stream, below, fraction
 
 #: Beside a game's suggestions, a node gets a sample of about this many other moves.
@@ -33,7 +44,7 @@ _EVENLY = 0.2
 
 def merit(game: Game, after: Position, seat: int) -> float:
     """A first opinion, in points, of the position that a seat has just made."""
-    return lead(game, after, seat % game._sides) + game._promise(after, seat)
+    return lead(game, after, seat % sides_of(game)) + strategy_of(game).promise(after, seat)
 
 
 def list_candidates(
@@ -42,33 +53,33 @@ def list_candidates(
     moves: MoveList,
     nodes: Nodes,
     index: int,
-    built_in: bool,
     rng: Stream,
 ) -> None:
     """Give a node its children. Until `set_priors`, each one's `reward` holds its weight."""
     node, seat = nodes[index], position.player
-    side = NOBODY if seat == CHANCE else seat % game._sides
-    guided = game._suggests and seat != CHANCE
-    ways, stride = moves._ways, 1
-    if guided and built_in and game._ways_are_alike:
+    side = NOBODY if seat == CHANCE else seat % sides_of(game)
+    strategy, palette = strategy_of(game), palette_in(moves)
+    guided = strategy.suggests and palette != 0
+    ways, stride = ways_in(moves), 1
+    if guided and strategy.ways_are_alike:
         ways = 0
-    elif guided and (built_in or node.parent != ROOT):  # near the root, a house rule gets them all
-        stride += moves._size() // _SAMPLE
+    elif guided and (strategy.shipped or node.parent != ROOT):  # a house rule's first get them all
+        stride += len(moves) // _SAMPLE
     node.complete = stride == 1
-    for n in range(moves._places if moves._ways else 0):
-        place = moves._nth_place(n)
-        if seat == CHANCE and built_in and game._stand_in(place) != place:
+    for n in range(places_in(moves)):
+        place = nth_place(moves, n)
+        if seat == CHANCE and strategy.shipped and strategy.stand_in(place) != place:
             continue
         suggested = NO_MOVE
         if guided:
-            suggested = game._suggest(position, place, moves._palette)
+            suggested = strategy.suggest(position, place, palette)
             _add_child(nodes, index, suggested, side, 1.0)
         for way in range(below(rng, stride) if guided else 0, ways, stride):
-            move = place + game._way(moves._palette, way) if moves._palette else place
+            move = place + nth_way(moves, way)
             if move != suggested:
                 _add_child(nodes, index, move, side, 1 / ways if guided else 1.0)
-    for n in range(moves._singles):
-        _add_child(nodes, index, moves._single[n], side, 1.0)
+    for n in range(singles_in(moves)):
+        _add_child(nodes, index, nth_single(moves, n), side, 1.0)
 
 
 def _add_child(nodes: Nodes, index: int, move: int, side: int, weight: float) -> None:
@@ -98,9 +109,9 @@ def look_ahead(game: Game, position: Position, nodes: Nodes, index: int) -> None
             if position.player != CHANCE:
                 child.reply_reward = merit(game, after, position.player)
             if after.over:
-                mark_proved(game, child, game._winners(after), 0)
+                mark_proved(game, child, winning_sides(game, after), 0)
                 if child.verdict == WON and index != ROOT:  # no other move matters
-                    copy_into(nodes[node.first], child)
+                    put_copy(nodes, node.first, child)
                     kept = 1
                     break
     node.count = kept
@@ -115,7 +126,9 @@ def set_priors(game: Game, nodes: Nodes, node: Node, rng: Stream) -> None:
     for n in range(node.first, last):
         child = nodes[n]
         behind = best - child.reply_reward
-        child.reply_reward = child.reward * (math.exp(-behind / game._grain) if behind else 1.0)
+        child.reply_reward = child.reward * (
+            math.exp(-behind / strategy_of(game).grain) if behind else 1.0
+        )
         weights, appeals = weights + child.reward, appeals + child.reply_reward
     for n in range(node.first, last):
         child = nodes[n]
@@ -129,15 +142,15 @@ def set_priors(game: Game, nodes: Nodes, node: Node, rng: Stream) -> None:
 def better_move(game: Game, position: Position, moves: MoveList, move: int, rng: Stream) -> int:
     """For playouts: the move of most merit among `move` and a few others."""
     chosen, best = move, WORST
-    places = moves._places if game._suggests and moves._ways else 0
-    others = min(game._tries - 1, places) if places else game._tries - 1
+    places = places_in(moves) if strategy_of(game).suggests and palette_in(moves) else 0
+    others = min(strategy_of(game).tries - 1, places) if places else strategy_of(game).tries - 1
     first = below(rng, places) if others < places else 0
     for attempt in range(1 + others):
         if attempt and places:  # spread evenly over the places, so that none comes twice
-            place = moves._nth_place((first + attempt * places // others) % places)
-            move = game._suggest(position, place, moves._palette)
+            place = nth_place(moves, (first + attempt * places // others) % places)
+            move = strategy_of(game).suggest(position, place, palette_in(moves))
         elif attempt:
-            move = any_move(game, moves, rng)
+            move = any_move(moves, rng)
         if game.allows(position, move):
             after = copy_of(position)
             game.apply(after, move)

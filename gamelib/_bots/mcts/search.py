@@ -9,9 +9,10 @@ import numpy as np
 
 from gamelib._bots.mcts import tree
 from gamelib._bots.mcts.steps import grow
-from gamelib._compiler.engine import engine_for
-from gamelib._core.game import MOST_SEATS
-from gamelib._core.state import State
+from gamelib._compiler.engine import Demoted, engine_for
+from gamelib._core.game import speller_of
+from gamelib._core.hooks import MOST_SEATS, sides_of
+from gamelib._core.state import State, offer_of, position_of
 from gamelib._system.stopping import check_stop
 
 MOST_SIMULATIONS = 2_000_000_000
@@ -38,26 +39,28 @@ class Search:
         simulations: int = MOST_SIMULATIONS,
         shortlist: Sequence[str] = (),
     ) -> None:
-        game, choices = state.game, state._on_offer()._size()
+        game, choices = state.game, len(offer_of(state))
         self._state, self._seed, self._simulations = state, seed, simulations
-        self._engine = engine = engine_for(game)
-        most = MOST_NODES if engine.compiled else MOST_INTERPRETED_NODES
-        self._capacity = min(most, choices + (simulations + 2) * min(max(choices, 64), 1024))
-        self._nodes, self._used = tree.new_nodes(self._capacity, engine.compiled), 0
+        self._engine, self._choices = engine_for(game), choices
+        self._shortlist = np.array([speller_of(game).code(move) for move in shortlist], np.int64)
+        self._plant()
+
+    def _plant(self) -> None:
+        self._compiled, choices = self._engine.compiled, self._choices
+        most = MOST_NODES if self._compiled else MOST_INTERPRETED_NODES
+        self._capacity = min(most, choices + (self._simulations + 2) * min(max(choices, 64), 1024))
+        self._nodes, self._used = tree.new_nodes(self._capacity, self._compiled), 0
         self._results = np.zeros(MOST_SEATS * min(choices, tree.WIDEST))
-        self._start = engine._convert(state._position)
-        self._shortlist = np.array([game.move(move) for move in shortlist], np.int64)
-        self._built_in = engine.game._shipped
 
     def run(self, seconds: float = math.inf, until_obvious: bool = False) -> "Search":
         """Search until the simulations or the `seconds` are spent. Compiling is not counted."""
         if seconds < math.inf:
             self._grow(0)
         now, done = time.perf_counter(), 0
-        deadline, chunk = now + seconds, 256 if self._engine.compiled else 1
+        deadline, chunk = now + seconds, 256 if self._compiled else 1
         while not done or (done < self._simulations and now < deadline):
             check_stop()
-            self._grow(min(chunk, self._simulations - done))
+            chunk = self._grow(min(chunk, self._simulations - done))
             if not self._root("count"):
                 raise ValueError(
                     f"the game is not over, but there is no legal move in {self._state!r}"
@@ -71,8 +74,10 @@ class Search:
         return self
 
     def wins_at_once(self) -> bool:
-        winners, side = self._root("winners"), self._state._position.player
-        return bool(winners == 1 << side % self._state.game._sides and self._root("distance") == 1)
+        winners, side = self._root("winners"), position_of(self._state).player
+        return bool(
+            winners == 1 << side % sides_of(self._state.game) and self._root("distance") == 1
+        )
 
     def loses_at_once(self) -> bool:
         """Whether every move is the last, or lets the next player make the last, of a lost game."""
@@ -97,16 +102,24 @@ class Search:
 
     def _candidate(self, n: int, visits: int, winners: int, move: int) -> Candidate:
         game, proved = self._state.game, winners != tree.UNPROVED
-        sums = self._results[MOST_SEATS * n : MOST_SEATS * n + game._sides].tolist()
+        sums = self._results[MOST_SEATS * n : MOST_SEATS * n + sides_of(game)].tolist()
         results = results_of(self._state, winners) if proved else tuple(s / visits for s in sums)
-        return Candidate(game._speller.name(move), visits, results, proved)
+        return Candidate(speller_of(game).name(move), visits, results, proved)
 
-    def _grow(self, simulations: int) -> None:
-        self._used = self._engine.run(
-            grow,
-            *(self._start, self._nodes, self._used, self._capacity, self._shortlist),
-            *(self._built_in, np.zeros(MOST_SEATS + 1), self._results, self._seed, simulations),
-        )
+    def _grow(self, simulations: int) -> int:
+        """Returns how many were run, which is fewer if the search had to begin again in Python."""
+        tree_so_far = self._nodes, self._used, self._capacity, self._shortlist
+        try:
+            self._used = self._engine.run_on(
+                self._compiled,
+                grow,
+                *(position_of(self._state), *tree_so_far),
+                *(np.zeros(MOST_SEATS + 1), self._results, self._seed, simulations),
+            )
+        except Demoted:
+            self._plant()
+            return self._grow(min(simulations, 1))
+        return simulations
 
     def _root(self, field: str) -> int:
         value: int = tree.read(self._nodes, field, tree.ROOT, 1)[0]
@@ -118,7 +131,7 @@ class Search:
 
 def results_of(state: State, winners: int) -> tuple[float, ...]:
     game = state.game
-    return tuple(tree.result_for(game, winners, side) for side in range(game._sides))
+    return tuple(tree.result_for(game, winners, side) for side in range(sides_of(game)))
 
 
 def _rank(verdict: int, distance: int, visits: int, reward: float) -> tuple[float, ...]:

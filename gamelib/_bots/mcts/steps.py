@@ -17,9 +17,14 @@ from gamelib._bots.mcts.tree import (
     result_for,
     start_node,
 )
-from gamelib._core.choosing import find_moves, lead, random_move
-from gamelib._core.game import MOST_SEATS, Game
-from gamelib._core.moves import NO_MOVE, MoveList
+from gamelib._core.choosing import find_moves, random_move
+from gamelib._core.game import Game, strategy_of
+from gamelib._core.hooks import MOST_SEATS, lead, sides_of, winning_sides
+from gamelib._core.moves import (
+    NO_MOVE,
+    MoveList,
+    clear,
+)
 from gamelib._core.playout import LONGEST_GAME, Buffer
 from gamelib._core.position import CHANCE, Position, copy_of
 from gamelib._core.streams import Stream, draw, restart
@@ -41,7 +46,6 @@ def grow(
     used: int,
     capacity: int,
     shortlist: Buffer,
-    built_in: bool,
     rewards: Buffer,
     results: Buffer,
     seed: int,
@@ -60,10 +64,10 @@ def grow(
         restart(luck, seed, -1 - nodes[ROOT].visits)
         restart(rng, draw(luck), 0)
         while True:
-            leaf = select(game, position, moves, nodes, leaf, built_in, seed, luck, rng)
+            leaf = select(game, position, moves, nodes, leaf, seed, luck, rng)
             if used >= capacity or not _is_ripe(game, position, nodes, nodes[leaf]):
                 break
-            used += expand(game, position, moves, nodes, leaf, used, shortlist, built_in, rng)
+            used += expand(game, position, moves, nodes, leaf, used, shortlist, rng)
             if not nodes[leaf].count:
                 break
         if not _was_blunder(nodes, leaf):
@@ -78,7 +82,6 @@ def select(
     moves: MoveList,
     nodes: Nodes,
     index: int,
-    built_in: bool,
     seed: int,
     luck: Stream,
     rng: Stream,
@@ -87,7 +90,7 @@ def select(
     while nodes[index].count:
         node = nodes[index]
         if position.player == CHANCE:
-            child = _outcome(game, position, moves, nodes, node, built_in, luck, rng)
+            child = _outcome(game, position, moves, nodes, node, luck, rng)
         else:
             child = _most_urgent(game, nodes, node, index == ROOT)
             if index == ROOT:  # every move's nth simulation has the same luck: a fairer comparison
@@ -105,7 +108,6 @@ def expand(
     leaf: int,
     used: int,
     shortlist: Buffer,
-    built_in: bool,
     rng: Stream,
 ) -> int:
     """Give a leaf its children, pass up whatever they prove, and return how many there are."""
@@ -113,10 +115,10 @@ def expand(
     node.first = used
     find_moves(game, position, moves)
     if leaf == ROOT and len(shortlist):
-        moves._clear()
+        clear(moves)
         for n in range(len(shortlist)):
             moves.add(shortlist[n])
-    list_candidates(game, position, moves, nodes, leaf, built_in, rng)
+    list_candidates(game, position, moves, nodes, leaf, rng)
     look_ahead(game, position, nodes, leaf)
     set_priors(game, nodes, node, rng)
     line_up_next(nodes, node)
@@ -137,13 +139,13 @@ def play_out(
     `leads` gets each side's lead at the horizon, or at the end if that comes first. It is an
     average over one round, so that having just scored does not look like being ahead.
     """
-    for side in range(game._sides):
+    for side in range(sides_of(game)):
         leads[side] = 0.0
     uncounted = game.seats
     for ply in range(LONGEST_GAME):
         if not _in_play(game, position):
             break
-        if uncounted and ply >= game._horizon:
+        if uncounted and ply >= strategy_of(game).horizon:
             _add_leads(game, position, leads, 1)
             uncounted -= 1
         find_moves(game, position, moves)
@@ -152,14 +154,19 @@ def play_out(
         move = random_move(game, position, moves, rng)
         if move == NO_MOVE:  # a game that sticks, or never ends, is judged as it stands
             break
-        if game._tries > 1 and uncounted and position.player != CHANCE and moves._size() > 1:
+        if (
+            strategy_of(game).tries > 1
+            and uncounted
+            and position.player != CHANCE
+            and len(moves) > 1
+        ):
             move = better_move(game, position, moves, move, rng)
         game.apply(position, move)
     _add_leads(game, position, leads, uncounted)
 
 
 def _add_leads(game: Game, position: Position, leads: Buffer, turns: int) -> None:
-    for side in range(game._sides):
+    for side in range(sides_of(game)):
         leads[side] += lead(game, position, side) * turns / game.seats
 
 
@@ -173,12 +180,12 @@ def back_up(
     results: Buffer,
 ) -> None:
     """Turn the leads in `rewards` into rewards, and credit each move on the path with them."""
-    winners = game._winners(end)
-    for side in range(game._sides):
+    winners = winning_sides(game, end)
+    for side in range(sides_of(game)):
         # Points count as well as the result, so that a game that is decided is still played well.
         gained = rewards[side] - lead(game, start, side)
         if side == start.player:
-            gained -= game._letdown(end)
+            gained -= strategy_of(game).letdown(end)
         margin = 0.5 + 0.5 * gained / (abs(gained) + _CLEAR_LEAD)
         rewards[side] = _BY_POINTS * margin + (1 - _BY_POINTS) * result_for(game, winners, side)
     while index != ROOT:
@@ -187,7 +194,7 @@ def back_up(
         node.reward += rewards[node.side]
         nodes[node.parent].reply_reward += rewards[node.side]
         if node.parent == ROOT:
-            for side in range(game._sides):
+            for side in range(sides_of(game)):
                 results[MOST_SEATS * (index - 1) + side] += result_for(game, winners, side)
         index = node.parent
     nodes[ROOT].visits += 1
@@ -219,7 +226,6 @@ def _outcome(
     moves: MoveList,
     nodes: Nodes,
     node: Node,
-    built_in: bool,
     luck: Stream,
     rng: Stream,
 ) -> int:
@@ -227,7 +233,7 @@ def _outcome(
     find_moves(game, position, moves)
     restart(rng, draw(luck), 0)
     move = random_move(game, position, moves, rng)
-    move = game._stand_in(move) if built_in else move
+    move = strategy_of(game).stand_in(move) if strategy_of(game).shipped else move
     child: int = node.first
     while nodes[child].move != move and child + 1 < node.first + node.count:
         child += 1

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import copy
 from collections import defaultdict
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from gamelib._core.bits import count_bits
-from gamelib._core.game import MOST_SEATS, Game
-from gamelib._core.position import Position, copy_into, copy_of
+from gamelib._core.game import Game
+from gamelib._core.hooks import MOST_SEATS, sides_of
+from gamelib._core.position import copy_of, put_copy
 
 ROOT = 0
 UNPROVED = -1
@@ -44,14 +46,18 @@ _RECORD = np.dtype(list(_FIELDS.items()), align=True)
 Nodes: TypeAlias = Any
 
 
-class Node(Position):
+class Node:
     """Like a position, it is an object here and a record when compiled, and is copied alike."""
 
     __slots__ = tuple(_FIELDS)
 
-    def _copy_from(self, source: Node) -> None:
-        for field in _FIELDS:
-            setattr(self, field, getattr(source, field))
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+    def _copy(self) -> Node:
+        return copy.copy(self)
 
 
 def new_nodes(capacity: int, compiled: bool) -> Nodes:
@@ -80,16 +86,17 @@ def line_up_next(nodes: Nodes, node: Node) -> None:
         for child in range(front + 1, node.first + node.count):
             if nodes[child].prior > nodes[best].prior:
                 best = child
-        displaced = copy_of(nodes[front])
-        copy_into(nodes[front], nodes[best])
-        copy_into(nodes[best], displaced)
+        if best != front:
+            displaced = copy_of(nodes[front])
+            put_copy(nodes, front, nodes[best])
+            put_copy(nodes, best, displaced)
 
 
 def result_for(game: Game, winners: int, side: int) -> float:
     """1 for a win and 0 for a loss. Sides that tie share the point."""
     if winners:
         return (winners >> side & 1) / count_bits(winners)
-    return 1 / game._sides if game._sides > 1 and side != NOBODY else 0.0
+    return 1 / sides_of(game) if sides_of(game) > 1 and side != NOBODY else 0.0
 
 
 def mark_proved(game: Game, node: Node, winners: int, distance: int) -> None:

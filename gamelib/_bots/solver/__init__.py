@@ -10,7 +10,8 @@ from typing import Any
 
 from gamelib._bots.solver.proof import HAS_CHANCE, OutOfNodes, Prover, Unsolvable
 from gamelib._bots.solver.search import DEEPEST
-from gamelib._core.game import TIE, Game
+from gamelib._core.game import TIE, Game, chance_moves_of, strategy_of
+from gamelib._core.hooks import sides_of
 from gamelib._core.state import State, as_state
 from gamelib._system.stopping import Stopped, check_stop, stoppable
 
@@ -52,7 +53,7 @@ def solve(state: State | Game, seconds: float = 60) -> Solution:
         raise ValueError(f"seconds must be a number, 0 or more, not {seconds!r}")
     budget = float(seconds)
     with suppress(_OutOfTime):
-        if not state.game._has_exact_values():
+        if not strategy_of(state.game).exact:
             return _search_for(state, budget)
         with _time_limit(budget):
             return _look_up(state)
@@ -67,7 +68,7 @@ def solve_within(state: State, nodes: int) -> Solution | None:
 
     The best moves come in the order in which they were proved, and so the quickest wins first.
     """
-    if state.game._has_exact_values():
+    if strategy_of(state.game).exact:
         return _look_up(state)
     verdicts: dict[str, bool] = {}
     with suppress(Unsolvable, OutOfNodes):
@@ -82,8 +83,8 @@ def solve_within(state: State, nodes: int) -> Solution | None:
 
 def move_values(state: State, nodes: int) -> dict[str, float] | None:
     """The mover's exact value after each move, if all can be proved within `nodes`."""
-    if state.game._has_exact_values():
-        return state.game._exact_values(state)[1]
+    if strategy_of(state.game).exact:
+        return strategy_of(state.game).exact_values(state)[1]
     with suppress(Unsolvable, OutOfNodes):
         prover = _prover(state, nodes)
         value = _value(prover, state)
@@ -97,7 +98,7 @@ def move_values(state: State, nodes: int) -> dict[str, float] | None:
 
 
 def _look_up(state: State) -> Solution:
-    value, values = state.game._exact_values(state)
+    value, values = strategy_of(state.game).exact_values(state)
     return Solution(value, tuple(move for move in values if values[move] >= value * (1 - TIE)))
 
 
@@ -118,15 +119,15 @@ def _search_for(state: State, seconds: float) -> Solution:
 
 def _prover(state: State, nodes: int = 1 << 62) -> Prover:
     game = state.game
-    if game._chance_moves and game.seats == 1:
+    if chance_moves_of(game) and game.seats == 1:
         raise Unsolvable(game, "it has chance in it, and the exact table holds for no house rule")
-    if game._chance_moves:
+    if chance_moves_of(game):
         raise Unsolvable(game, HAS_CHANCE)
-    if game._sides != 2:
-        raise Unsolvable(game, f"best play is defined for two sides, and it has {game._sides}")
+    if sides_of(game) != 2:
+        raise Unsolvable(game, f"best play is defined for two sides, and it has {sides_of(game)}")
     if state.over:
         raise Unsolvable(game, "the game is over, so nobody is to move: see state.winners")
-    return Prover(game, state._position.player % 2, nodes)
+    return Prover(state, nodes)
 
 
 def _value(prover: Prover, state: State) -> int:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 import gamelib._bots.solver.search as kernel
-from gamelib._bots.solver.search import DEEPEST, NO, NODES, OPEN, YES, search
-from gamelib._compiler.engine import engine_for
+from gamelib._bots.solver.search import DEEPEST, NO, NODES, OPEN, PLY, YES, search
+from gamelib._compiler.engine import Demoted, engine_for
 from gamelib._core.game import Game
+from gamelib._core.hooks import winning_sides
 from gamelib._core.playout import FAULTS, NOBODY_TO_MOVE, STUCK
-from gamelib._core.state import State
+from gamelib._core.state import State, position_of
 from gamelib._system.stopping import check_stop
 
 #: Entries of 16 bytes. Most searches are short, and clearing 128 MB would take longer than they do.
@@ -48,9 +49,10 @@ class Bounds:
 class Prover:
     """Searches for one side, and keeps what it learns from one question to the next."""
 
-    def __init__(self, game: Game, side: int, most_nodes: int = 1 << 62) -> None:
-        self._engine, self._side, self._most_nodes = engine_for(game), side, most_nodes
-        self._chunk = 100_000 if self._engine.compiled else 200
+    def __init__(self, state: State, most_nodes: int = 1 << 62) -> None:
+        self._engine, self._start = engine_for(state.game), position_of(state)
+        self._side, self._most_nodes = self._start.player % 2, most_nodes
+        self._compiled = self._engine.compiled
         self._reached = 1
         self._progress = np.zeros(2, np.int64)
         self._history = np.zeros(kernel.HISTORY, np.int64)
@@ -67,7 +69,7 @@ class Prover:
     def bounds(self, state: State, high: int = 1) -> Bounds:
         if not state.over:
             return Bounds(state, high=high)
-        winners = state.game._winners(state._position)
+        winners = winning_sides(state.game, position_of(state))
         value = 0 if not winners else 1 if winners >> self._side & 1 else -1
         return Bounds(state, value, value)
 
@@ -96,9 +98,9 @@ class Prover:
             bounds.low = 0 if answer == NO else bounds.low
 
     def _can_win(self, state: State, attacker: int, depth: int) -> int:
-        if state._position.player < 0:
+        if position_of(state).player < 0:
             raise Unsolvable(state.game, HAS_CHANCE)
-        if depth >= len(self._positions):
+        if depth >= self._plies:
             self._make_stack(2 * depth)
         answer = OPEN
         while answer == OPEN:
@@ -107,20 +109,28 @@ class Prover:
                 raise OutOfNodes
             if self.nodes >= 8 * self._entries and self._entries < _LARGE_TABLE:
                 self._grow_table()
-            answer = self._run(
-                state, attacker, depth, min(self.nodes + self._chunk, self._most_nodes)
-            )
+            pause_at = min(self.nodes + (100_000 if self._compiled else 200), self._most_nodes)
+            answer = self._run(state, attacker, depth, pause_at)
         if answer in _FAULTS:
             raise Unsolvable(state.game, _FAULTS[answer])
         return answer
 
     def _run(self, state: State, attacker: int, depth: int, pause_at: int) -> int:
-        question = state._position, attacker, depth, pause_at
+        question = position_of(state), attacker, depth, pause_at
         stack = self._progress, self._positions, self._frames, self._queue
-        return self._engine.run(search, *question, *stack, self._history, self._table)
+        try:
+            return self._engine.run_on(
+                self._compiled, search, *question, *stack, self._history, self._table
+            )
+        except Demoted:  # the question is asked afresh, in Python, whose fingerprints differ
+            self._compiled, self._progress[PLY] = False, 0
+            self._make_table(_SMALL_TABLE)
+            self._make_stack(self._plies)
+            return OPEN
 
     def _make_stack(self, plies: int) -> None:
-        self._positions = self._engine.positions(plies)
+        self._plies = plies
+        self._positions = self._engine.room_for_positions(self._compiled, self._start, plies)
         self._frames = np.zeros(plies * kernel.FRAME, np.int64)
         self._queue = np.empty(plies * 2 * kernel.WIDEST, np.int64)
 

@@ -6,11 +6,12 @@ the search can stop after any number of nodes and go on later.
 """
 
 from gamelib._core.bits import bit_length
-from gamelib._core.choosing import find_moves, lead, nth_move
+from gamelib._core.choosing import find_moves
 from gamelib._core.game import Game
-from gamelib._core.moves import MoveList
+from gamelib._core.hooks import lead, winning_sides
+from gamelib._core.moves import MoveList, nth_move
 from gamelib._core.playout import Buffer
-from gamelib._core.position import CHANCE, Position, copy_into, fingerprint
+from gamelib._core.position import CHANCE, Position, copy_of, fingerprint, put_copy
 
 #: Answers, from the worst for the attacker. NOT_YET: not within the depth, but perhaps beyond it.
 NO, NOT_YET, YES = 1, 2, 3
@@ -55,7 +56,7 @@ def search(
 ) -> int:
     """The answer, a fault, or OPEN once `progress[NODES]` reaches `pause_at`: then call again."""
     moves, ply = MoveList(), progress[PLY]
-    copy_into(positions[0], root)
+    put_copy(positions, 0, root)
     while progress[NODES] < pause_at:
         position, frame = positions[ply], ply * FRAME
         frames[frame + _KEY] = fingerprint(position, attacker)
@@ -86,7 +87,7 @@ def search(
                 if attacking == (answer == YES):
                     move = queue[frames[ply * FRAME + _TRIED] + 1]
                     history[_history_slot(positions[ply], move)] += work * work
-        copy_into(positions[ply + 1], positions[ply])
+        put_copy(positions, ply + 1, positions[ply])
         game.apply(positions[ply + 1], _take_best(frames, queue, ply * FRAME))
         progress[NODES] += 1
         ply += 1
@@ -107,27 +108,27 @@ def _expand(
     history: Buffer,
 ) -> int:
     """Try each move once. Those that end the game may give the answer; the others are queued."""
-    position, after, frame = positions[ply], positions[ply + 1], ply * FRAME
+    position, frame = positions[ply], ply * FRAME
     side, end, stuck = position.player % 2, frames[frame + _NEXT], True
     find_moves(game, position, moves)
-    if moves._size() > WIDEST:
+    if len(moves) > WIDEST:
         return TOO_WIDE
-    for n in range(moves._size()):
-        move = nth_move(game, moves, n)
+    for n in range(len(moves)):
+        move = nth_move(moves, n)
         if not game.allows(position, move):
             continue
         stuck = False
-        copy_into(after, position)
+        after = copy_of(position)
         game.apply(after, move)
         progress[NODES] += 1
         if after.over:
-            won = game._winners(after) >> attacker & 1 == 1
+            won = winning_sides(game, after) >> attacker & 1 == 1
             if won == (side == attacker):
                 return YES if won else NO
         elif not 0 <= after.player < game.seats:
             return MET_CHANCE if after.player == CHANCE else NO_SUCH_SEAT
         else:
-            ahead = max(-_MOST_LEAD, min(lead(game, after, side), _MOST_LEAD)) + _MOST_LEAD
+            ahead = int(max(-_MOST_LEAD, min(lead(game, after, side), _MOST_LEAD))) + _MOST_LEAD
             credit = min(history[_history_slot(position, move)], _MOST_CREDIT)
             priority = _FIRST_CHOICE if n == hint else ahead << 32 | credit
             queue[end], queue[end + 1] = priority * WIDEST + n, move

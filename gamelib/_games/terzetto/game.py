@@ -1,29 +1,42 @@
-"""`Terzetto`: its rules, and what house rules, bots and tables need beside them."""
+"""`Terzetto`: its rules, and what house rules, tables and exact answers need beside them."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from gamelib._core.bits import count_bits
-from gamelib._core.board_game import NO_CELL, swap_halves
+from gamelib._core.board_notation import NoSuchShape
 from gamelib._core.game import built_in
-from gamelib._core.position import Position
-from gamelib._games.terzetto import geometry, notation, tactics
-from gamelib._games.terzetto.geometry import SHAKES, SHAPES
-from gamelib._games.terzetto.notation import FIRST_SHAKE, cell_in, colour_in, is_shake
-from gamelib._games.terzetto.rules import TerzettoRules, in_line
-from gamelib._games.terzetto.state import SLOTS, TerzettoState
+from gamelib._core.grid import Grid, lattice_of
+from gamelib._core.lattice import NO_CELL
+from gamelib._core.moves import colour_in
+from gamelib._core.options import whole_number
+from gamelib._core.position import CHANCE, Position, swap_seats
+from gamelib._games.terzetto.patterns import pattern_name
+from gamelib._games.terzetto.rules import TerzettoRules
+from gamelib._games.terzetto.state import NOT_THE_PATTERN, TerzettoState, pattern_chances
+from gamelib._games.terzetto.strategy import TerzettoStrategy
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_MOST_MISSES = 1000
+_MOST_HOLES = 36
 
 
 @built_in
 class Terzetto(TerzettoRules):
     """Shake a pattern of three, then fit it on your own board, turned any way you like.
 
-    `variant` is `"standard"`, `"trio"` or `"solo"`. `mirror` allows mirror images. `misses`
-    passes in succession end the game: by default, one for each player. With `equal_turns` the
-    game ends only after a whole round, and with `shared_shake` one shake serves a round.
-    Designed by Theora Design and published by Gamewright.
+    `Terzetto().start()` is the first state, and `play(Terzetto())` a board to click on. Chance
+    plays moves such as `"shake:a1,a2,b1"`, and a player such as `"R@b2,b3,c2"`. The options:
+
+        variant       "standard", "trio" or "solo"
+        mirror        whether a pattern may be flipped over as well as turned
+        misses        how many passes in succession end the game: usually one for each player
+        equal_turns   whether the game ends only after a whole round
+        shared_shake  whether one shake serves a whole round
+
+    For a house rule, subclass it. Designed by Theora Design and published by Gamewright.
 
     >>> state = Terzetto().start().play("shake:a1,a2,b1")
     >>> state.pattern, len(state.moves())
@@ -33,7 +46,10 @@ class Terzetto(TerzettoRules):
     """
 
     _state_type = TerzettoState
+    _strategy_type = TerzettoStrategy
     _view = "gamelib._games.terzetto.view"
+    _choices: ClassVar[Mapping[str, Sequence[Any]]] = {"variant": ("standard", "trio", "solo")}
+    _spare_names = (*TerzettoRules._spare_names, "patterns", "fit_rates", "marbles_placed")
 
     # Exact answers.
 
@@ -44,7 +60,7 @@ class Terzetto(TerzettoRules):
         >>> len(chances), chances["a1,a2,b1"] == 16 / 84
         (13, True)
         """
-        return TerzettoState(self, self.start()._position)._pattern_chances(0, must_fit=False)
+        return pattern_chances(self.start(), 0, must_fit=False)
 
     def fit_rates(self, play: str = "random") -> "pd.DataFrame":
         """In Solo, the exact share of shakes that fit, by marbles placed so far.
@@ -55,7 +71,7 @@ class Terzetto(TerzettoRules):
         >>> print(Terzetto(variant="solo").fit_rates("best").loc[18, "any"].round(3))
         0.858
         """
-        from gamelib._games.terzetto.solo_odds import fit_rates
+        from gamelib._games.terzetto.solo.odds import fit_rates
 
         return fit_rates(self, play)
 
@@ -65,103 +81,100 @@ class Terzetto(TerzettoRules):
         >>> print(Terzetto(variant="solo").marbles_placed("best")[24].round(4))
         0.2537
         """
-        from gamelib._games.terzetto.solo_odds import marbles_placed
+        from gamelib._games.terzetto.solo.odds import marbles_placed
 
         return marbles_placed(self, play)
 
-    def _has_exact_values(self) -> bool:
-        return self.variant == "solo" and self._is_built_in()
-
-    def _exact_values(self, state: TerzettoState) -> tuple[float, dict[str, float]]:
-        from gamelib._games.terzetto.solo import exact_values
-
-        return exact_values(state)
-
-    # For the search (see Hints).
-
-    _suggests, _grain = True, 0.07
-
-    def _settle(self) -> None:
-        super()._settle()
-        self._ways_are_alike = not self._trio
-        self._weights = tactics.TRIO_WEIGHTS if self._trio else tactics.STANDARD_WEIGHTS
-
-    def _ways_tie(self, position: Position, move: int) -> bool:
-        if self._trio:  # then colours matter only on a cell that would complete a line
-            for colour in range(1, SLOTS):
-                cells = position._marbles[SLOTS * position.player + colour]
-                for marble in range(3):
-                    if in_line(cells | 1 << cell_in(move, marble)) and count_bits(cells) == 2:
-                        return False
-        return True
-
-    def _suggest(self, position: Position, place: int, palette: int) -> int:
-        if self._trio:
-            return tactics.best_colours(self._weights, position, place, palette)
-        return place + self._way(palette, 0)
-
-    def _promise(self, position: Position, seat: int) -> float:
-        return tactics.promise(self._weights, position, seat, self._trio)
-
-    def _shortlist(self, state: TerzettoState) -> tuple[str, ...]:
-        if self.variant != "standard" or not self._is_built_in():
-            return ()
-        from gamelib._games.terzetto.duel import best_for_filling
-
-        return best_for_filling(state)
-
-    def _stand_in(self, move: int) -> int:
-        return FIRST_SHAKE + tactics.FIRST_ALIKE[move - FIRST_SHAKE]
-
-    # For house rules (see BoardGame).
+    # For house rules.
 
     def cell_of(self, move: int, piece: int = 0) -> int:
-        if move < 0 or not 0 <= piece < 3:
-            return NO_CELL
-        return SHAKES[move - FIRST_SHAKE][piece] if is_shake(move) else cell_in(move, piece)
+        """The cell that a move fills, or -1. Placings and shakes have pieces 0, 1 and 2."""
+        if move in self.shaker_in_use.shakes:
+            return self._cells_of_shakes[move][piece] if 0 <= piece < 3 else NO_CELL
+        return super().cell_of(move, piece)
 
     def colour_of(self, move: int, piece: int = 0) -> int:
-        return colour_in(move, piece) if move >= 0 and 0 <= piece < 3 else 0
-
-    def covers(self, move: int, cell: int) -> bool:
-        cells = self.cell_of(move, 0), self.cell_of(move, 1), self.cell_of(move, 2)
-        return move >= 0 and cell in cells
-
-    def colour_at(self, position: Position, cell: int, seat: int = 0) -> int:
-        if self._is_cell(cell) and 0 <= seat < self.seats:
-            for colour in range(1, SLOTS):
-                if position._marbles[SLOTS * seat + colour] >> cell & 1:
-                    return colour
-        return 0
+        return colour_in(move, piece) if 0 <= piece < 3 else 0
 
     def block(self, position: Position, cell: int) -> None:
-        if not self._is_cell(cell):
+        if not 0 <= cell < len(self._row_numbers):
             raise ValueError("only a cell of the board can be blocked")
-        for seat in range(self.seats):
-            position._free[seat] &= ~(1 << cell)
+        for board in position.boards_in_play:
+            if not board[cell]:
+                board.block(cell)
 
     def swap_sides(self, position: Position) -> None:
-        if self.seats == 2:
-            swap_halves(position.scores, 1)
-            swap_halves(position._free, 1)
-            swap_halves(position._in_well, 1)
-            swap_halves(position._marbles, SLOTS)
+        super().swap_sides(position)
+        if self.seats > 1:
+            swap_seats(position.boards_in_play)
+            swap_seats(position.colours_in_well_of)
+            swap_seats(position.marbles_in_well_of)
 
-    # Notation, and the table of moves.
+    # Options, notation, and the table of moves.
+
+    def _settle(self) -> None:
+        if self.variant == "solo":
+            self.seats = 1
+        if self.seats == 1:  # every turn is a whole round
+            self.equal_turns = self._usual["equal_turns"]
+            self.shared_shake = self._usual["shared_shake"]
+        misses = self._or_usual("misses", self.seats)
+        self.misses = whole_number("misses", misses, 1, _MOST_MISSES)
+        super()._settle()
+        holes = self.lay_out_shaker()
+        if not all(
+            isinstance(g, Grid) and lattice_of(g).form == "square"
+            for g in (holes, self._playing_grid)
+        ):
+            raise ValueError(
+                "Terzetto's patterns turn by quarters, so its grids must be of squares"
+            )
+        whole_number("the number of the shaker's holes", len(holes), 3, _MOST_HOLES)
+        self._chance_moves = self.shaker_in_use.shakes
+
+    def _first_to_move(self) -> int:
+        return CHANCE
+
+    @cached_property
+    def _cells_of_shakes(self) -> tuple[tuple[int, ...], ...]:
+        balls = self.shaker_in_use.balls
+        return tuple(tuple(self._cells.get(name, NO_CELL) for name in three) for three in balls)
 
     def _spell(self, move: int) -> str:
-        return notation.spell(move)
+        if move in self.shaker_in_use.shakes:
+            return f"shake:{','.join(self.shaker_in_use.balls[move])}"
+        return super()._spell(move)
 
     def _parse(self, text: str) -> int:
-        return notation.parse(self, text)
+        balls = self.shaker_in_use.balls
+        if text.startswith("shake:"):
+            names = sorted(text.removeprefix("shake:").split(","))
+            for shake, three in enumerate(balls):
+                if names == sorted(three):
+                    return shake
+            span = f"from {balls[0][0]} to {balls[-1][-1]}"
+            raise ValueError(f"a shake is three different cells of the shaker, {span}")
+        parts = [part.rpartition("@") for part in text.split(",")]
+        letters = [letter for letter, at, _ in parts if at]
+        if not parts[0][0] or len(letters) not in (1, len(parts)) or not all(p[2] for p in parts):
+            raise ValueError(
+                "a move is written like R@b2,b3,c2, or R@b2,G@b3,B@c2 in Trio, "
+                "or shake:a1,a2,b1, or pass"
+            )
+        try:
+            return super()._parse(text)
+        except NoSuchShape:
+            if not len(parts) == len({name for _, _, name in parts}) == 3:
+                reason = "a turn places exactly three marbles, on three different cells"
+                raise ValueError(reason) from None
+            raise ValueError(NOT_THE_PATTERN) from None
 
-    def _note(self, before: Position, move: int, after: Position) -> int:
-        shake: int = before._shake
-        return shake
+    def _note(self, before: Position, move: int, after: Position) -> tuple[int, int]:
+        return before.shake_on_show, 0
 
-    def _columns(self, move: int, note: int) -> dict[str, object]:
+    def _columns(self, move: int, note: tuple[int, int]) -> dict[str, object]:
         return {
-            "shake": geometry.spell_cells(SHAKES[note]),
-            "pattern": geometry.spell_cells(SHAPES[geometry.PATTERN_OF[note]]),
-            "fitted": move >= 0,
+            "shake": ",".join(self.shaker_in_use.balls[note[0]]),
+            "pattern": pattern_name(self.shaker_in_use, note[0]),
+            "fitted": colour_in(move, 0) != 0,
         }

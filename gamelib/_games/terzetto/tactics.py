@@ -1,18 +1,17 @@
-"""What search is told about Terzetto: keep the free cells together, and in Trio keep lines open.
+"""How good a board of Terzetto is: keep the free cells together, and in Trio keep lines open.
 
-It is advice, not rules: it ranks moves and forbids none. All the functions compile.
+It was fitted to the 5×5 board, and ranks moves but forbids none. All the functions compile.
 """
 
 from collections.abc import Sequence
 
-from gamelib._core.bits import bit_length, count_bits, lowest_bit
-from gamelib._core.position import Position
-from gamelib._games.terzetto.geometry import CELL_NAMES, PATTERN_OF, STEP
-from gamelib._games.terzetto.notation import cell_in, colouring
-from gamelib._games.terzetto.state import SLOTS
+from gamelib._core.bits import bit_length, count_bits, low_word, lowest_bit
+from gamelib._core.board import Board
+from gamelib._core.moves import COLOUR_AT
+from gamelib._core.sets import SmallSet, bits_of
 
-#: For each shake, the first one with the same pattern.
-FIRST_ALIKE = tuple(PATTERN_OF.index(pattern) for pattern in PATTERN_OF)
+#: Here a cell is `6 * column + row`: a spare row keeps a line from running into the next column.
+STEP = 6
 
 # A table of weights has a row for each number of turns that a board has room for, from 0 to 8.
 # Its columns are what a board is judged by. First, pairs of free cells, by how they lie:
@@ -56,15 +55,23 @@ _COMPLETING = tuple(
     + sum(1 << _MARGIN + d for d in _DIRECTIONS if gap == 2 * d)
     for gap in range(5 * STEP)
 )
-_LOWER_ROWS = sum(1 << cell for cell in CELL_NAMES if cell % STEP < 3)
-#: `best_colours` keeps a worth above the 24 bits of a move, so that one `max` compares both.
-_MOVE_BITS = 24
-_IMPOSSIBLE = -(1 << 50)
+_SPACED = tuple(1 << STEP * column + row for column in range(5) for row in range(5))
+_LOWER_ROWS = sum(1 << STEP * column + row for column in range(5) for row in range(3))
+#: `best_colours` keeps a worth above the 31 bits of a move, so that one `max` compares both.
+_MOVE_BITS = 31
+_IMPOSSIBLE = -(1 << 56)
 
 
-def promise(weights: Sequence[int], position: Position, seat: int, trio: bool) -> float:
+def spaced(cells: SmallSet) -> int:
+    """Cells of the usual board, with the spare row put in."""
+    bits = low_word(bits_of(cells))
+    columns = bits << 1 & 0x7C0 | bits << 2 & 0x1_F000 | bits << 3 & 0x7C_0000
+    return bits & 0x1F | columns | bits << 4 & 0x1F00_0000
+
+
+def promise(weights: Sequence[int], board: Board, trio: bool) -> float:
     """The points that a board has yet to yield, give or take a constant for each row."""
-    free = position._free[seat]
+    free = spaced(board.empty)
     row, low, high = _row(free), free & _LOWER_ROWS, free & _LOWER_ROWS << 2
     sides = count_bits(free & free >> 1) + count_bits(free & free >> STEP)
     corners = count_bits(free & free >> STEP - 1) + count_bits(free & free >> STEP + 1)
@@ -75,34 +82,37 @@ def promise(weights: Sequence[int], position: Position, seat: int, trio: bool) -
     worth += apart * weights[row + TWO_APART] + knights * weights[row + KNIGHTS_MOVE]
     if trio:
         wanted = 0
-        for colour in range(1, SLOTS):
-            cells = position._marbles[SLOTS * seat + colour]
+        for colour in range(1, 9):
+            cells = spaced(board.cells_of(colour))
             worth += weights[row + _prospects(cells, free)]
             wanted |= _completing(cells) if count_bits(cells) == 2 else 0
         worth += count_bits(wanted & free) * weights[row + WANTED]
     return worth / POINT
 
 
-def best_colours(weights: Sequence[int], position: Position, place: int, palette: int) -> int:
-    """The Trio move that gives a place's three marbles the colours that gain most from them."""
-    seat = position.player
-    a, b, c = 1 << cell_in(place, 0), 1 << cell_in(place, 1), 1 << cell_in(place, 2)
-    free = position._free[seat] & ~(a | b | c)
+def best_colours(weights: Sequence[int], board: Board, holes: Sequence[int], palette: int) -> int:
+    """In Trio, the way to fill three holes with the colours that gain most from them."""
+    a, b, c = _SPACED[holes[0]], _SPACED[holes[1]], _SPACED[holes[2]]
+    free = spaced(board.empty) & ~(a | b | c)
     # The best colouring so far of each set of the marbles. Each colour may join one of them.
     for_a = for_b = for_c = for_ab = for_ac = for_bc = for_all = _IMPOSSIBLE
     while palette:
         colour, palette = lowest_bit(palette), palette & palette - 1
-        cells = position._marbles[SLOTS * seat + colour]
+        cells, way = spaced(board.cells_of(colour)), colour << COLOUR_AT
         unused = _worth(weights, cells, free)
-        on_a = (_worth(weights, cells | a, free) - unused << _MOVE_BITS) + colouring(colour, 0, 0)
-        on_b = (_worth(weights, cells | b, free) - unused << _MOVE_BITS) + colouring(0, colour, 0)
-        on_c = (_worth(weights, cells | c, free) - unused << _MOVE_BITS) + colouring(0, 0, colour)
+        on_a = (_worth(weights, cells | a, free) - unused << _MOVE_BITS) + way
+        on_b = (_worth(weights, cells | b, free) - unused << _MOVE_BITS) + (way << 4)
+        on_c = (_worth(weights, cells | c, free) - unused << _MOVE_BITS) + (way << 8)
         for_all = max(for_all, for_bc + on_a, for_ac + on_b, for_ab + on_c)
         for_ab = max(for_ab, for_a + on_b, for_b + on_a)
         for_ac = max(for_ac, for_a + on_c, for_c + on_a)
         for_bc = max(for_bc, for_b + on_c, for_c + on_b)
         for_a, for_b, for_c = max(for_a, on_a), max(for_b, on_b), max(for_c, on_c)
-    return place + (for_all & (1 << _MOVE_BITS) - 1)
+    return for_all & (1 << _MOVE_BITS) - 1
+
+
+def completes_line(pair: SmallSet, cell: int) -> bool:
+    return _completing(spaced(pair)) & _SPACED[cell] != 0
 
 
 def _row(free: int) -> int:

@@ -3,27 +3,24 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from gamelib._core.notation import cell_name
+from gamelib._core.board_game import grid_of
+from gamelib._core.game import words_of
+from gamelib._core.grid import Grid, lattice_of
+from gamelib._core.lattice import cell_name, column_and_row
+from gamelib._core.notation import PALETTE
 from gamelib._core.options import listing
 from gamelib._core.position import CHANCE
 from gamelib._core.state import state_before
 from gamelib._games.terzetto import drawing, guide
 from gamelib._games.terzetto.hand import Hand, centred, grip
-from gamelib._games.terzetto.state import TerzettoState
+from gamelib._games.terzetto.rules import WELL_IS_EMPTY
+from gamelib._games.terzetto.state import TerzettoState, placer
+from gamelib._pictures.awards import scored_by, standing_groups
 from gamelib._pictures.palette import COLOURS
 from gamelib._pictures.picture import Picture
-from gamelib._pictures.pieces import column_and_row, hovering
-from gamelib._pictures.shapes import Box, Circle, Group, Line, Point, Shape, Text, shorten, square
-from gamelib._pictures.view import Cell, Refusal, Tool, View, plural
-
-
-def marbles_of(move: str) -> dict[str, str]:
-    """Cell -> colour, for a placement. A cell with no colour takes the one before it."""
-    marbles, colour = {}, ""
-    for part in move.split(",") if "@" in move else ():
-        letter, _, cell = part.rpartition("@")
-        marbles[cell] = colour = letter or colour
-    return marbles
+from gamelib._pictures.pieces import badge, glow, hovering
+from gamelib._pictures.shapes import Box, Circle, Group, Point, Shape, Text, shorten, square
+from gamelib._pictures.view import Cell, Refusal, Tool, View, pieces_in
 
 
 class TerzettoView(View):
@@ -37,7 +34,24 @@ class TerzettoView(View):
     one_cell_moves = False
 
     def actor(self) -> int | None:
-        return None if self.state.over else self.state._placer
+        return None if self.state.over else placer(self.state)
+
+    @cached_property
+    def _table(self) -> drawing.Table:
+        return drawing.Table(grid_of(self.game), self.game.seats)
+
+    @cached_property
+    def _holes(self) -> Grid:
+        holes: Grid = self.game.lay_out_shaker()
+        return holes
+
+    @cached_property
+    def _words(self) -> list[str]:
+        """A house rule's moves on a cell. One of them may be in hand, in place of marbles."""
+        if len(words_of(self.game)) == 1 or self.waiting is not None:
+            return []
+        words = (move.partition("@")[0] for move in self.state.moves() if "@" in move)
+        return [word for word in dict.fromkeys(words) if word not in COLOURS]
 
     @property
     def _seat(self) -> int:
@@ -86,19 +100,20 @@ class TerzettoView(View):
 
     @cached_property
     def _must_pass(self) -> bool:
-        return self.is_legal("pass") and not any("@" in move for move in self.state.moves())
+        return self.is_legal("pass") and not any(move[1:2] == "@" for move in self.state.moves())
 
     def _spell(self, hand: Hand, cell: str) -> str | None:
-        places = hand.over(*column_and_row(cell))
-        if not all(0 <= x < 5 and 0 <= y < 5 for x, y in places):
+        lattice = lattice_of(grid_of(self.game))
+        names = [lattice.name_at(place) for place in hand.over(*column_and_row(cell))]
+        if len(set(names) - {""}) < 3:
             return None
-        marbles = sorted(zip((cell_name(*place) for place in places), hand.colours, strict=True))
+        marbles = sorted(zip(names, hand.colours, strict=True), key=lambda m: column_and_row(m[0]))
         if self._trio:
             return ",".join(f"{colour}@{cell}" for cell, colour in marbles)
         return f"{hand.colours[0]}@" + ",".join(cell for cell, _ in marbles)
 
     def _fits(self, hand: Hand) -> bool:
-        moves = (self._spell(hand, cell) for cell in drawing.CELLS)
+        moves = (self._spell(hand, cell) for cell in grid_of(self.game).names)
         return any(move and self.is_legal(move) for move in moves)
 
     # How it looks
@@ -106,25 +121,26 @@ class TerzettoView(View):
     def stage(self, live: bool = False) -> Picture:
         state, hand = self.state, self._held if live else None
         picked = self._picked.colours if self._picked and (live or self.waiting is not None) else ""
-        shapes: list[Shape] = []
+        table, shapes = self._table, list[Shape]()
         for seat, marbles in enumerate(state.boards):
             mine = seat == self.actor()
-            left, name = drawing.left_of(seat) - 4, shorten(self.names[seat], 24)
-            board = drawing.board(seat, marbles, state.blocked, self._fresh(seat), self._trio)
+            plan, name = table.plans[seat], shorten(self.names[seat], 24)
+            lines = standing_groups(state, seat)
+            paint = "accent" if mine else "muted"
             shapes += [
-                Text(left, 18, name, 17, "accent" if mine else "muted", "start", bold=True),
-                Group(board),
-                Group(drawing.well(seat, state.supply[seat], picked * (seat == self._seat))),
+                Text(plan.left - 4, plan.top - 26, name, 17, paint, "start", bold=True),
+                Group(drawing.board(plan, marbles, state.blocked, self._fresh(seat), lines)),
+                Group(table.well(seat, state.supply[seat], picked * (seat == self._seat))),
             ]
         shaken = bool(state.history) and state.history[-1].startswith("shake:")
         pattern = ((state_before(state) or state) if state.over else state).pattern or ()
-        x, y = drawing.SHAKER
+        x, y = table.shaker
         shapes += [
             Text(x, y - 70, "Shaker", 14, "muted"),
-            Group(drawing.shaker(pattern), x, y, motion="shake" * shaken),
-            Group(self._in_hand(hand) if hand else [], *drawing.HAND),
+            Group(drawing.shaker(self._holes, pattern), x, y, motion="shake" * shaken),
+            Group(self._in_hand(hand) if hand else [], *table.hand),
         ]
-        return Picture(shapes, drawing.width(self.game.seats), drawing.HEIGHT)
+        return Picture(shapes, table.width, table.height)
 
     def _fresh(self, seat: int) -> list[str]:
         """The marbles that the last turn added to a board."""
@@ -135,7 +151,7 @@ class TerzettoView(View):
         return [cell for cell in after.boards[seat] if cell not in old]
 
     def _slots(self, hand: Hand) -> list[Point]:
-        pitch = drawing.SMALL_PITCH
+        pitch = drawing.SMALL_PITCH * drawing.shrink(self._holes)
         return [(x * pitch, -y * pitch) for x, y in centred(hand.pose)]
 
     def _in_hand(self, hand: Hand) -> list[Shape]:
@@ -143,27 +159,27 @@ class TerzettoView(View):
             Text(0, -71, "In your hand", 14, "muted"),
             Box(-57, -57, 114, 114, 22, "", "edge", 1.5),
         ]
+        size = drawing.shrink(self._holes)
         for i, (slot, colour) in enumerate(zip(self._slots(hand), hand.colours, strict=True)):
             if self._trio and i == hand.slot:
-                shapes.append(Circle(*slot, 18, "", "accent", 3))
-            shapes += drawing.marble(*slot, 14, colour)
+                shapes.append(Circle(*slot, 18 * size, "", "accent", 3))
+            shapes += drawing.marble(*slot, 14 * size, colour)
         return shapes
 
     def ghost(self, move: str) -> list[Shape]:
-        marbles, after = marbles_of(move), self.outcome(move)
-        centres = {cell: drawing.centre(self._seat, cell) for cell in marbles}
-        if not isinstance(after, TerzettoState):
-            return [Circle(*at, drawing.RADIUS + 1, "", "alarm", 3) for at in centres.values()]
-        scored = self._trio and after.scores != self.state.scores
-        board, shapes = after.boards[self._seat] if scored else {}, list[Shape]()
-        for trio in drawing.trios(board):
-            if marbles.keys() & trio:
-                line = [drawing.centre(self._seat, cell) for cell in trio]
-                shapes.append(Group([Line(line, "glow", 50)], opacity=0.6))
-                shapes += [
-                    Group(drawing.marble(*at, drawing.RADIUS, board[trio[0]])) for at in line
-                ]
-        return shapes + [hovering(*centres[c], drawing.RADIUS, marbles[c]) for c in marbles]
+        marbles, after, plan = pieces_in(move), self.outcome(move), self._table.plans[self._seat]
+        if not isinstance(after, TerzettoState) or len(marbles) < 3:
+            paint = "accent" if isinstance(after, TerzettoState) else "alarm"
+            return [Circle(*plan.centres[c], drawing.RADIUS + 1, "", paint, 3) for c in marbles]
+        shapes: list[Shape] = []
+        for _, _, line in scored_by(after):
+            shapes.append(Group(glow(plan, line, drawing.RADIUS - 1), opacity=0.6))
+            again = (cell for cell, colour in line.items() if colour)
+            shapes += [
+                Group(drawing.marble(*plan.centres[c], drawing.RADIUS, PALETTE[line[c]]))
+                for c in again
+            ]
+        return shapes + [hovering(*plan.centres[c], drawing.RADIUS, marbles[c]) for c in marbles]
 
     # What a click means
 
@@ -172,27 +188,36 @@ class TerzettoView(View):
         for seat, marbles in enumerate(self.state.boards):
             holds = dict.fromkeys(self.state.blocked, "blocked")
             holds |= {cell: COLOURS[colour].name for cell, colour in marbles.items()}
-            for cell in drawing.CELLS:
-                at = drawing.centre(seat, cell)
+            plan = self._table.plans[seat]
+            for cell in plan.names:
+                at = plan.centres[cell]
                 cells.append(
                     Cell(cell, at, square(*at, drawing.PITCH), holds.get(cell, "empty"), seat)
                 )
         return cells
 
     def chance_area(self) -> Sequence[Point]:
-        return square(*drawing.SHAKER, 114)
+        return square(*self._table.shaker, drawing.BOX)
 
     def _colour_tools(self, hand: Hand) -> list[Tool]:
         tools = []
         for place, colour in enumerate(self.state.supply[self._seat]):
             if colour in self._colours:
                 new = hand.recoloured(colour) if self._trio else hand._replace(colours=colour * 3)
-                area = square(*drawing.well_centre(self._seat, place), 60)
+                area = square(*self._table.well_centre(self._seat, place), 60)
                 name, chosen = COLOURS[colour].name.capitalize(), colour in hand.colours
                 tools.append(Tool(name, new, colour.lower(), area=area, chosen=chosen))
         return tools
 
     def tools(self) -> list[Tool]:
+        tools = self._marble_tools()
+        for word in self._words:
+            sign = Picture([Group([badge(word[0].upper())], 12, 12)], 24, 24)
+            chosen = self.hand == word
+            tools.append(Tool(word.capitalize(), None if chosen else word, "", sign, chosen=chosen))
+        return tools
+
+    def _marble_tools(self) -> list[Tool]:
         hand = self._held
         if hand is None:
             early = self.waiting is not None and self._picked
@@ -204,15 +229,20 @@ class TerzettoView(View):
         if not self._trio:
             return [
                 *tools,
-                Tool("Turn the pattern", hand.turned(), area=square(*drawing.HAND, 114)),
+                Tool(
+                    "Turn the pattern", hand.turned(), area=square(*self._table.hand, drawing.BOX)
+                ),
             ]
+        pitch = drawing.SMALL_PITCH * drawing.shrink(self._holes)
         for i, (x, y) in enumerate(self._slots(hand)):
-            area = square(drawing.HAND[0] + x, drawing.HAND[1] + y, drawing.SMALL_PITCH)
+            area = square(self._table.hand[0] + x, self._table.hand[1] + y, pitch)
             label = f"Marble {i + 1}, {COLOURS[hand.colours[i]].name}"
             tools.append(Tool(label, hand._replace(slot=i), str(i + 1), None, area, i == hand.slot))
         return tools
 
     def move_at(self, cell: str) -> str:
+        if self.hand in self._words:
+            return f"{self.hand}@{cell}"
         if self._held is None:
             raise Refusal("no set can be placed, so you must pass")
         move = self._spell(self._held, cell)
@@ -221,17 +251,19 @@ class TerzettoView(View):
         return move
 
     def cell_of(self, move: str) -> str | None:
-        pose = [column_and_row(cell) for cell in marbles_of(move)]
+        pose = [column_and_row(cell) for cell in pieces_in(move)]
         return cell_name(*grip(pose)) if pose else None
 
     def hand_for(self, move: str) -> object:
-        marbles = marbles_of(move)
+        marbles = pieces_in(move)
+        if len(marbles) == 1:
+            return move.partition("@")[0]
         pose = tuple(map(column_and_row, marbles))
         colours = "".join(marbles.values())
         return Hand(self._well, self.state.pattern, pose, colours) if pose else self.hand
 
     def likeness(self, move: str) -> object:
-        return frozenset(marbles_of(move)) or move
+        return frozenset(pieces_in(move)) or move
 
     # How to explain it
 
@@ -239,6 +271,8 @@ class TerzettoView(View):
         return "the pattern this way round" + ", in its best colours" * self._trio
 
     def prompt(self) -> str:
+        if self.hand in self._words:
+            return f"Choose a marked hole to {self.hand}."
         if len(self._colours) < (3 if self._trio else 1):
             return "There are too few marbles left for a set, so you must pass."
         if self._held is None:
@@ -252,8 +286,8 @@ class TerzettoView(View):
     def describe(self, move: str) -> str:
         if move.startswith("shake:"):
             return f"shook {listing(move.removeprefix('shake:').split(','), 'and')}"
-        marbles = marbles_of(move)
-        if not marbles:
+        marbles = pieces_in(move)
+        if len(marbles) < 3:
             return "could place nothing and passed" if move == "pass" else super().describe(move)
         if self._trio:
             return "placed " + listing(
@@ -261,21 +295,15 @@ class TerzettoView(View):
             )
         return f"placed {COLOURS[move[0]].name} on {listing(marbles, 'and')}"
 
-    def ending(self) -> str:
-        state = self.state
-        full = [
-            self.names[seat] for seat, left in enumerate(state.supply) if not any(left.values())
-        ]
-        if full and not self._trio:
-            return f"{listing(full, 'and')} placed every marble."
-        if state.history[-1:] != ("pass",):
-            return super().ending()
-        if self.game.misses == 1:
-            return "The last pattern did not fit."
-        return f"Nothing could be placed for {plural(self.game.misses, 'turn')} in a row."
+    def reason(self) -> str:
+        if super().reason() != WELL_IS_EMPTY:
+            return super().reason()
+        wells = zip(self.names, self.state.supply, strict=True)
+        emptied = [name for name, well in wells if not any(well.values())]
+        return f"{listing(emptied, 'and')} placed every marble."
 
-    def rules(self) -> list[tuple[str, str]]:
-        return guide.rules(self.game) + super().rules()
+    def usual_rules(self) -> list[tuple[str, str]]:
+        return guide.rules(self.game)
 
 
 VIEW = TerzettoView

@@ -1,22 +1,20 @@
 """Pictures of Tricole: the hexes, single tricoles and scoresheets."""
 
 import functools
-import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable
 
-from gamelib._core.state import state_before
-from gamelib._games.tricole.geometry import CELLS, CENTRES, TRICOLES
-from gamelib._games.tricole.state import TricoleState
+from gamelib._games.tricole.rules import MIXES, TRICOLES
 from gamelib._pictures.palette import COLOURS
 from gamelib._pictures.picture import Picture
 from gamelib._pictures.pieces import cross
-from gamelib._pictures.shapes import Box, Circle, Group, Line, Point, Polygon, Shape, Text, regular
+from gamelib._pictures.plan import Plan
+from gamelib._pictures.shapes import Box, Circle, Group, Line, Polygon, Shape, Text, regular
 
 RADIUS = 52
-_HEIGHT = math.sqrt(3) * RADIUS
-_MIDDLE = (4 * RADIUS + 20, 2.5 * _HEIGHT + 20)
-_SLOTS = {"B": (-22.0, 14.0), "R": (0.0, 14.0), "Y": (22.0, 14.0)}
+PITCH = math.sqrt(3) * RADIUS
+#: Each marker has its own place in a hex.
+SLOTS = {"B": (-22.0, 14.0), "R": (0.0, 14.0), "Y": (22.0, 14.0)}
 _ORDER = "BRYGOP"
 # Six to a group, which shares its ends and runs through the middles.
 _SHEET = sorted(TRICOLES, key=lambda name: [_ORDER.index(name[i]) for i in (0, 2, 1)])
@@ -28,17 +26,6 @@ _SMALL_GRID = Group(
 )
 
 
-def centre(cell: str) -> Point:
-    column, height = CENTRES[cell]
-    return _MIDDLE[0] + 1.5 * RADIUS * (column - 2), _MIDDLE[1] - _HEIGHT * height / 2
-
-
-def slot(cell: str, marker: str) -> Point:
-    """Each marker has its own place in a hex."""
-    (x, y), (dx, dy) = centre(cell), _SLOTS[marker]
-    return x + dx, y + dy
-
-
 def marker(x: float, y: float, radius: float, colour: str) -> list[Shape]:
     paint = COLOURS[colour]
     return [
@@ -48,49 +35,31 @@ def marker(x: float, y: float, radius: float, colour: str) -> list[Shape]:
     ]
 
 
-def hexagon(state: TricoleState, cell: str) -> list[Shape]:
+def hexagon(plan: Plan, cell: str, colour: str | None, blocked: bool = False) -> tuple[Shape, ...]:
     """A hex about the origin: its mixed colour and letter above the markers that make it."""
-    colour, corners = state.board.get(cell), regular(0, 0, RADIUS - 5.5, 6)
+    corners = plan.tile(0, 0, 5.5)
     if colour is None:
-        sign = cross(0, 0, 30) if cell in state.blocked else [Text(0, -14, cell, 14, "muted")]
-        return [Polygon(corners, "tile", "tile", 4), *sign]
+        sign = cross(0, 0, 30) if blocked else [Text(0, -14, cell, 14, "muted")]
+        return Polygon(corners, "tile", "tile", 4), *sign
     paint = COLOURS[colour]
-    return [
+    return (
         Polygon(corners, paint.fill, paint.fill, 4),
         Text(0, -16, colour, 25, paint.letter, bold=True),
-        *(shape for held in state._markers(cell) for shape in marker(*_SLOTS[held], 8.4, held)),
-    ]
+        *(shape for held in MIXES[colour] for shape in marker(*SLOTS[held], 8.4, held)),
+    )
 
 
-def board(state: TricoleState, scored: Sequence[Sequence[str]]) -> Picture:
-    fresh = changed(state_before(state) or state, state)
-    ground = (Polygon(regular(*centre(cell), RADIUS, 6), "board", "board", 16) for cell in CELLS)
-    shapes: list[Shape] = [
-        Group(tuple(ground)),
-        Group(
-            [*(ring(c, "glow") for line in scored for c in line), *(ring(c, "ink") for c in fresh)]
-        ),
-        *(Group(hexagon(state, c), *centre(c), motion="pop" * (c in fresh)) for c in CELLS),
-        Group(links(scored)),
-    ]
-    return Picture(shapes, 2 * _MIDDLE[0], 2 * _MIDDLE[1])
+def ring(plan: Plan, cell: str, paint: str) -> Shape:
+    return Polygon(plan.tile(*plan.centres[cell]), "", paint, 6)
 
 
-def changed(before: TricoleState, after: TricoleState) -> list[str]:
-    old = before.board
-    return [cell for cell, colour in after.board.items() if colour != old.get(cell)]
-
-
-def ring(cell: str, paint: str) -> Shape:
-    return Polygon(regular(*centre(cell), RADIUS, 6), "", paint, 6)
-
-
-def links(lines: Sequence[Sequence[str]]) -> list[Shape]:
+def links(plan: Plan, lines: Iterable[Collection[str]]) -> list[Shape]:
     """Bars across the edges inside each line, which leave letters and markers in sight."""
-    bars = []
-    for line in lines:
-        for (x, y), (u, v) in itertools.pairwise(map(centre, line)):
-            bars.append([(x + t * (u - x), y + t * (v - y)) for t in (0.44, 0.56)])
+    bars = [
+        [(x + t * (u - x), y + t * (v - y)) for t in (0.44, 0.56)]
+        for line in lines
+        for (x, y), (u, v) in plan.links(line)
+    ]
     return [Line(bar, *coat) for bar in bars for coat in (("#23272e", 12), ("glow", 8))]
 
 

@@ -1,21 +1,31 @@
-"""`Tricole`: its rules, and what house rules, bots and tables need beside them."""
+"""`Tricole`: its rules, and what house rules and tables need beside them."""
 
-from gamelib._core.board_game import NO_CELL, swap_halves
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from gamelib._core.bits import members
 from gamelib._core.game import built_in
-from gamelib._core.notation import split_placing
-from gamelib._core.position import Position
-from gamelib._games.tricole import geometry
-from gamelib._games.tricole.geometry import CELLS, NO_TRICOLE
-from gamelib._games.tricole.rules import HEX_OF, MARKER_OF, TricoleRules
+from gamelib._core.moves import colour_in
+from gamelib._core.position import Position, swap_seats
+from gamelib._games.tricole.rules import COLOURS, MARKERS, NOT_BROWN, TRICOLES, TricoleRules
 from gamelib._games.tricole.state import TricoleState
+from gamelib._games.tricole.strategy import TricoleStrategy
+
+_HALF = len(TRICOLES) // 2
 
 
 @built_in
 class Tricole(TricoleRules):
     """Add blue, red and yellow markers to hexes, and score each new line of three colours.
 
-    `scoresheet` is `"own"`, a sheet each, or `"shared"`. `passing=False` forbids passes.
-    `Tricole.tricoles` lists the 126 lines that score. Designed by Yehuda Berlinger.
+    `Tricole().start()` is the first state, and `play(Tricole())` a board to click on. A move is a
+    marker and a hex, such as `"B@c3"`, or `"pass"`. The options:
+
+        scoresheet  "own", a sheet each, or "shared"
+        passing     whether a player may pass
+
+    `Tricole.tricoles` lists the 126 lines that score. For a house rule, subclass it. Designed by
+    Yehuda Berlinger.
 
     >>> state = Tricole().start().play("B@c1", "B@c2", "Y@c3", "B@c3")
     >>> state.board["c3"], state.sheets
@@ -23,60 +33,36 @@ class Tricole(TricoleRules):
     """
 
     _state_type = TricoleState
+    _strategy_type = TricoleStrategy
     _view = "gamelib._games.tricole.view"
-
-    # For the search (see Hints). Points come every turn, so the next few say more than a playout.
-
-    _horizon, _tries, _work = 0, 16, 120
-
-    def _letdown(self, position: Position) -> float:
-        """Whoever sets up the first line gives away a point, but two passes at 0-0 are no game."""
-        return 0.0 if position.scores[0] or position.scores[1] else 2.0
-
-    # For house rules (see BoardGame).
-
-    def cell_of(self, move: int, piece: int = 0) -> int:
-        return HEX_OF[move] if move >= 0 else NO_CELL
-
-    def colour_of(self, move: int, piece: int = 0) -> int:
-        return MARKER_OF[move] if move >= 0 else 0
-
-    def colour_at(self, position: Position, cell: int, seat: int = 0) -> int:
-        colour: int = position._hexes[cell] if self._is_cell(cell) else 0
-        return colour
+    _palette = COLOURS
+    _choices: ClassVar[Mapping[str, Sequence[Any]]] = {"scoresheet": ("own", "shared")}
 
     def block(self, position: Position, cell: int) -> None:
-        if not self._is_cell(cell) or position._hexes[cell]:
-            raise ValueError("only an empty cell can be blocked")
-        position._unplayed &= ~(0b111 << 3 * cell)
-        if not position._unplayed:
-            position.over = True
+        super().block(position, cell)
+        if not self.board_in(position).cells_of_any(NOT_BROWN):
+            position.end_because("Every hex is full.")
 
     def swap_sides(self, position: Position) -> None:
-        swap_halves(position.scores, 1)
-        swap_halves(position._sheets, self._sheet_step)
-
-    # Notation, and the table of moves.
-
-    def _spell(self, move: int) -> str:
-        return f"{geometry.MIXES[MARKER_OF[move]]}@{CELLS[HEX_OF[move]]}"
+        super().swap_sides(position)
+        if len(position.ticks_on_sheet) > 1:
+            swap_seats(position.ticks_on_sheet)
 
     def _parse(self, text: str) -> int:
-        colour, cell = split_placing(self, text)
-        if colour not in MARKER_OF:
+        move = super()._parse(text)
+        if colour_in(move, 0) not in (0, *MARKERS):
             raise ValueError("the markers are B, R and Y: other colours come from mixing them")
-        return 3 * cell + MARKER_OF.index(colour)
+        return move
 
-    def _note(self, before: Position, move: int, after: Position) -> int:
-        """The tricoles that were ticked, seven bits each. A hex is on at most nine lines."""
-        note, sheet = 0, max(before.player, 0) * self._sheet_step
-        if move >= 0:
-            for tricole in range(NO_TRICOLE):
-                if after._sheets[sheet + tricole] > before._sheets[sheet + tricole]:
-                    note = note << 7 | tricole + 1
-        return note
+    def _note(self, before: Position, move: int, after: Position) -> tuple[int, int]:
+        """The tricoles that were ticked, as bits: half of the sheet to each number."""
+        sheet = before.player % len(before.ticks_on_sheet)
+        old, new, low, high = before.ticks_on_sheet[sheet], after.ticks_on_sheet[sheet], 0, 0
+        for n in range(_HALF if colour_in(move, 0) else 0):
+            low |= (new[n] > old[n]) << n
+            high |= (new[_HALF + n] > old[_HALF + n]) << n
+        return low, high
 
-    def _columns(self, move: int, note: int) -> dict[str, object]:
-        ticked = [note >> shift & 127 for shift in range(56, -1, -7)]
-        tricoles = tuple(self.tricoles[number - 1] for number in ticked if number)
+    def _columns(self, move: int, note: tuple[int, int]) -> dict[str, object]:
+        tricoles = tuple(TRICOLES[n] for n in members(note[0] | note[1] << _HALF))
         return super()._columns(move, note) | {"tricoles": tricoles}

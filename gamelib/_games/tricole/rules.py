@@ -1,64 +1,99 @@
-"""The rules of Tricole. A move is `3 * hex + marker`, where blue is 0, red 1 and yellow 2."""
+"""The rules of Tricole, by Yehuda Berlinger (2003).
 
-from collections.abc import Mapping, Sequence
+Cells and colours are numbers. `position` is all that lies on the table, and rules change it.
+"""
+
+from itertools import product
 from typing import Any, ClassVar
 
-from gamelib._core.board_game import BoardGame
-from gamelib._core.moves import PASS, MoveList
-from gamelib._core.position import Field, Position, zeros
-from gamelib._games.tricole import geometry
-from gamelib._games.tricole.geometry import CELLS, FIRST_LINE, HEX_LINES, NO_TRICOLE, SPELT_BY
-from gamelib._games.tricole.state import SHEET
+from gamelib._core.vocabulary import CHANCE, Board, BoardGame, Grid, MoveList, Position
 
-HEX_OF = tuple(move // 3 for move in range(3 * len(CELLS)))
-MARKER_OF = tuple(1 << move % 3 for move in range(3 * len(CELLS)))
+#: A hex has the colour of its markers, mixed. A colour's number is its place in this table.
+MIXES = {"": "", "B": "B", "R": "R", "P": "BR", "Y": "Y", "G": "BY", "O": "RY", "Br": "BRY"}
+COLOURS = tuple(MIXES)
+MARKERS = COLOURS.index("B"), COLOURS.index("R"), COLOURS.index("Y")
+
+
+def mixed(colour: str, added: str) -> int:
+    markers = "".join(sorted({*MIXES[colour], *MIXES[added]}))
+    return list(MIXES.values()).index(markers)
+
+
+def spell(line: tuple[str, ...]) -> str:
+    """A line reads the same from either end. The sheet starts from the earlier in BRYGOP."""
+    forwards = "BRYGOP".index(line[0]) <= "BRYGOP".index(line[-1])
+    return "".join(line if forwards else reversed(line))
+
+
+#: A tricole is three hexes in a line, none of them empty or brown. There are 126.
+TRICOLES = tuple(sorted({spell(line) for line in product("BRYGOP", repeat=3)}))
+NO_TRICOLE = len(TRICOLES)
+
+
+def tricole_number(*line: str) -> int:
+    return NO_TRICOLE if "" in line or "Br" in line else TRICOLES.index(spell(line))
+
+
+# The same facts, to look up by the numbers of colours.
+MIXED = [[mixed(colour, added) for added in COLOURS] for colour in COLOURS]
+SPELT_BY = [[[tricole_number(a, b, c) for c in COLOURS] for b in COLOURS] for a in COLOURS]
+LACKING = {m: tuple(c for c in range(len(COLOURS)) if MIXED[c][m] != c) for m in MARKERS}
+NOT_BROWN = range(COLOURS.index("Br"))
 
 
 class TricoleRules(BoardGame):
     scoresheet: str = "own"
     passing: bool = True
 
-    tricoles: ClassVar[tuple[str, ...]] = geometry.TRICOLES
-    _choices: ClassVar[Mapping[str, Sequence[Any]]] = {"scoresheet": ("own", "shared")}
-    _palette = geometry.MIXES
+    tricoles: ClassVar[tuple[str, ...]] = TRICOLES
+
+    # Before play.
+
+    def lay_out_grid(self) -> Grid:
+        """Nineteen hexes: one in the middle, and two rings around it."""
+        return Grid.hexagon(2)
+
+    def unpack_the_box(self) -> dict[str, Any]:
+        """Each player has a sheet that lists every tricole. The markers belong to nobody."""
+        sheets = self.seats if self.scoresheet == "own" else 1
+        return super().unpack_the_box() | {
+            "ticks_on_sheet": [bytes(len(TRICOLES))] * sheets,
+            "passes_in_succession": 0,
+        }
+
+    # A turn.
 
     def list_moves(self, position: Position, moves: MoveList) -> None:
-        moves._add_places(0, position._unplayed)
+        """Add a marker to any hex that lacks its colour, or pass."""
+        board = self.board_in(position)
+        for marker in MARKERS:
+            moves.add_placings(board.cells_of_any(LACKING[marker]), {marker})
         if self.passing:
-            moves.add(PASS)
+            moves.add(self.move("pass"))
 
     def apply(self, position: Position, move: int) -> None:
-        seat = position.player
-        if move >= 0:
-            position._unplayed &= ~(1 << move)
-            position._hexes[HEX_OF[move]] |= MARKER_OF[move]
-            position.scores[seat] += self._tick_off(position, HEX_OF[move], seat)
-        position._passes = position._passes + 1 if move == PASS else 0
-        if position._passes == 2 or not position._unplayed:
-            position.over = True
+        seat, board = position.player, self.board_in(position)
+        cell, marker = self.cell_of(move), self.colour_of(move)
+        if marker:
+            board[cell] = MIXED[board[cell]][marker]
+            if seat != CHANCE:
+                score_tricoles(self, position, board, cell)
+
+        passed = move == self.move("pass")
+        position.passes_in_succession = position.passes_in_succession + 1 if passed else 0
+        if position.passes_in_succession == self.seats:
+            position.end_because("Both players passed." if self.seats == 2 else "Everyone passed.")
+        elif not board.cells_of_any(NOT_BROWN):
+            position.end_because("Every hex is full.")
         else:
-            self.give_turn(position, 1 - seat)
+            self.give_turn(position, (seat + 1) % self.seats)
 
-    def _tick_off(self, position: Position, cell: int, seat: int) -> int:
-        """Tick the tricoles through a hex on the mover's sheet, and count the new ones."""
-        hexes, sheet, new = position._hexes, seat * self._sheet_step, 0
-        for line in range(FIRST_LINE[cell], FIRST_LINE[cell + 1]):
-            a, b, c = HEX_LINES[line][0], HEX_LINES[line][1], HEX_LINES[line][2]
-            tricole = SPELT_BY[64 * hexes[a] + 8 * hexes[b] + hexes[c]]
-            new += 1 - position._sheets[sheet + tricole]
-            position._sheets[sheet + tricole] = 1
-        return new
 
-    def _settle(self) -> None:
-        self._sheet_step = SHEET if self.scoresheet == "own" else 0
-        self._name_cells({name: cell for cell, name in enumerate(CELLS)}, len(CELLS))
-
-    def _fields(self) -> dict[str, Field]:
-        sheets = zeros("B", 2 * SHEET)
-        sheets[NO_TRICOLE] = sheets[SHEET + NO_TRICOLE] = 1  # ticked already, so never a point
-        return {
-            "_unplayed": (1 << len(HEX_OF)) - 1,
-            "_passes": 0,
-            "_hexes": zeros("B", len(CELLS)),
-            "_sheets": sheets,
-        }
+def score_tricoles(game: TricoleRules, position: Position, board: Board, cell: int) -> None:
+    """Each line through the hex is a point, if it spells a tricole that is new to your sheet."""
+    ticked = position.ticks_on_sheet[position.player if game.scoresheet == "own" else 0]
+    for a, b, c in board.grid.lines(3)[cell]:
+        tricole = SPELT_BY[board[a]][board[b]][board[c]]
+        if tricole != NO_TRICOLE and not ticked[tricole]:
+            ticked[tricole] = True
+            position.award_to(position.player, 1, (a, b, c))

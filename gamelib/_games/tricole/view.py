@@ -1,41 +1,27 @@
 """Tricole on the board. The hand is the colour of a marker."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import ClassVar
 
+from gamelib._core.board_game import grid_of
 from gamelib._core.options import listing
-from gamelib._core.state import state_before
-from gamelib._games.tricole import drawing
-from gamelib._games.tricole.geometry import CELLS, LINES, MARKERS, TRICOLES
+from gamelib._core.state import State, state_before
+from gamelib._games.tricole import drawing, rules
+from gamelib._games.tricole.rules import MIXES, TRICOLES
 from gamelib._games.tricole.state import TricoleState
+from gamelib._pictures.awards import Scored, scored_by
+from gamelib._pictures.grid_view import GridView, changed
 from gamelib._pictures.palette import COLOURS
 from gamelib._pictures.picture import Picture
-from gamelib._pictures.shapes import Group, Shape, regular
-from gamelib._pictures.view import Cell, Entry, Tool, View
+from gamelib._pictures.plan import Plan, plan_for
+from gamelib._pictures.shapes import Group, Shape
+from gamelib._pictures.view import Cell, Entry, is_changed, pieces_in
+
+_MARGIN = 20
 
 
-def scoring_lines(before: TricoleState, after: TricoleState) -> list[tuple[str, str, str]]:
-    """The lines through the hex just played that spell a tricole newly written on a sheet."""
-    gained = _gained(before, after)
-    if not gained:
-        return []
-    board, played = after.board, set(drawing.changed(before, after))
-    spellings = gained | {name[::-1] for name in gained}
-    return [
-        line
-        for line in LINES
-        if played.intersection(line) and "".join(board.get(c, "") for c in line) in spellings
-    ]
-
-
-def _gained(before: TricoleState, after: TricoleState) -> frozenset[str]:
-    if before.board == after.board:  # sheets may change hands without anything being scored
-        return frozenset()
-    pairs = zip(before.sheets, after.sheets, strict=True)
-    return frozenset(name for old, new in pairs for name in new - old)
-
-
-class TricoleView(View):
+class TricoleView(GridView):
     state: TricoleState
     variants: ClassVar = {
         "Standard": {},
@@ -45,20 +31,32 @@ class TricoleView(View):
     labels: ClassVar = {"scoresheet=own": "One each"}
     keys: ClassVar = {"B, R, Y": "choose a marker", "X": "pass"}
     credit = "Tricole was designed by Yehuda Berlinger in 2003."
-    keeps_chronicle = True
 
     @cached_property
-    def _colours(self) -> list[str]:
-        playable = {move[0] for move in self.state.moves() if "@" in move}
-        return [colour for colour in MARKERS if colour in playable]
+    def plan(self) -> Plan:
+        return plan_for(grid_of(self.game), drawing.PITCH, _MARGIN, _MARGIN)
 
-    @cached_property
-    def _colour(self) -> str:
-        return str(self.hand) if self.hand in self._colours else next(iter(self._colours), "B")
+    @property
+    def _marker(self) -> str:
+        """The marker in hand, if that is what is."""
+        return self.grip.what[0] if self.grip and self.grip.what[0] in drawing.SLOTS else ""
 
     def stage(self, live: bool = False) -> Picture:
-        scored = scoring_lines(state_before(self.state) or self.state, self.state)
-        return drawing.board(self.state, scored)
+        state, plan, blocked = self.state, self.plan, self.state.blocked
+        fresh, scored = changed(state_before(state) or state, state), _lines_scored(state)
+        rings = [drawing.ring(plan, cell, "glow") for line in scored for cell in line]
+        shapes: list[Shape] = [
+            Group(plan.ground),
+            Group([*rings, *(drawing.ring(plan, cell, "ink") for cell in fresh)]),
+        ]
+        for cell in plan.names:
+            inside = drawing.hexagon(plan, cell, self.pieces.get(cell), cell in blocked)
+            shapes.append(Group(inside, *plan.centres[cell], motion="pop" * (cell in fresh)))
+        shapes.append(Group(drawing.links(plan, scored)))
+        return Picture(shapes, plan.right + _MARGIN, plan.foot + _MARGIN)
+
+    def emblem(self, seat: int) -> Picture:
+        return super(GridView, self).emblem(seat)  # the markers belong to nobody
 
     def case(self, seat: int) -> Picture:
         return drawing.small_sheet(self.state.sheets[seat])
@@ -73,94 +71,62 @@ class TricoleView(View):
             )
         ]
 
-    def chronicle(self) -> list[Entry]:
-        entries, after = [], self.state
-        while before := state_before(after):
-            for name in sorted(_gained(before, after)):
-                picture = drawing.tricole_picture(name)
-                entries.append(Entry(len(after.history), before.player or 0, picture, ""))
-            after = before
-        return entries[::-1]
+    def entry(self, ply: int, award: Scored) -> Entry:
+        line = [rules.COLOURS[colour] for colour in award.pieces.values()]
+        if len(line) != 3 or rules.tricole_number(*line) == rules.NO_TRICOLE:
+            return super().entry(ply, award)
+        worth = f"{award.points:+g}" * (award.points != 1)
+        return Entry(ply, award.seat, drawing.tricole_picture(rules.spell(tuple(line))), worth)
 
     def cells(self) -> list[Cell]:
+        dx, dy = drawing.SLOTS[self._marker] if self._marker else (0, -36)
         return [
-            Cell(
-                cell,
-                drawing.centre(cell),
-                regular(*drawing.centre(cell), drawing.RADIUS - 3, 6),
-                self._holds(cell),
-                dot=drawing.slot(cell, self._colour),
-            )
-            for cell in CELLS
+            cell._replace(outline=self.plan.tile(x, y, 3), dot=(x + dx, y + dy))
+            for cell in super().cells()
+            for x, y in [cell.centre]
         ]
 
-    def _holds(self, cell: str) -> str:
-        if cell not in self.state.board:
-            return "blocked" if cell in self.state.blocked else "empty"
-        name = COLOURS[self.state.board[cell]].name
-        markers = [COLOURS[marker].name for marker in self.state._markers(cell)]
-        return f"{name}, from {listing(markers, 'and')}" if len(markers) > 1 else name
+    def holds(self, cell: str) -> str:
+        markers = [COLOURS[marker].name for marker in MIXES[self.pieces[cell]]]
+        return super().holds(cell) + f", from {listing(markers, 'and')}" * (len(markers) > 1)
 
-    def tools(self) -> list[Tool]:
-        return [
-            Tool(
-                COLOURS[colour].name.capitalize(),
-                hand=colour,
-                key=colour.lower(),
-                picture=Picture(drawing.marker(16, 16, 12, colour), 32, 32),
-                chosen=colour == self._colour,
-            )
-            for colour in self._colours
-        ]
-
-    def move_at(self, cell: str) -> str:
-        return f"{self._colour}@{cell}"
-
-    def cell_of(self, move: str) -> str | None:
-        return move.partition("@")[2] or None
-
-    def hand_for(self, move: str) -> object:
-        return move[0] if "@" in move else self.hand
+    def token(self, what: str) -> Picture:
+        if what not in COLOURS:
+            return super().token(what)
+        return Picture(drawing.marker(16, 16, 12, what), 32, 32)
 
     def ghost(self, move: str) -> list[Shape]:
-        after, cell = self.outcome(move), move[2:]
+        after, plan, shapes = self.outcome(move), self.plan, list[Shape]()
         if not isinstance(after, TricoleState):
             return []
-        mixed = Group(drawing.hexagon(after, cell), *drawing.centre(cell))
-        return [
-            drawing.ring(cell, "accent"),
-            mixed,
-            *drawing.links(scoring_lines(self.state, after)),
-        ]
-
-    def in_hand(self) -> str:
-        return COLOURS[self._colour].name if len(self._colours) > 1 else ""
+        board = after.board
+        for cell in dict.fromkeys([*pieces_in(move), *changed(self.state, after)]):
+            mixed = Group(drawing.hexagon(plan, cell, board.get(cell)), *plan.centres[cell])
+            shapes += [drawing.ring(plan, cell, "accent"), mixed]
+        return shapes + drawing.links(plan, _lines_scored(after))
 
     def prompt(self) -> str:
-        if not self._colours:
+        if not self._marker:
             return super().prompt()
-        passing = self.is_legal("pass")
-        choices = [f"Add {COLOURS[self._colour].name} to a marked hex"]
-        choices += ["choose another colour"] * (len(self._colours) > 1) + ["pass"] * passing
-        return listing(choices) + "."
+        choices = [f"Add {COLOURS[self._marker].name} to a marked hex"]
+        choices += ["choose another colour"] * (len(self.grips()) > 1)
+        return listing(choices + ["pass"] * self.is_legal("pass")) + "."
 
     def describe(self, move: str) -> str:
-        if "@" not in move:
+        marker, _, cell = move.partition("@")
+        if not cell or marker not in COLOURS:
             return super().describe(move)
-        return f"added {COLOURS[move[0]].name} to {move[2:]}"
+        return f"added {COLOURS[marker].name} to {cell}"
 
-    def ending(self) -> str:
-        if self.state.history[-2:] == ("pass", "pass"):
-            return "Both players passed."
-        if all(self.state.board.get(c) == "Br" or c in self.state.blocked for c in CELLS):
-            return "Every hex is full."
-        return super().ending()
-
-    def rules(self) -> list[tuple[str, str]]:
+    def usual_rules(self) -> list[tuple[str, str]]:
         shared, passing = self.game.scoresheet == "shared", self.game.passing
         sheet = "the sheet that you share" if shared else "your own sheet"
+        aim = "Make more different lines of three coloured hexes than anyone else."
+        if is_changed(self.game, "standing_of_seat"):
+            aim = "Points come from different lines of three coloured hexes."
+        everyone = "both" if self.game.seats == 2 else "all"
         return [
-            ("The aim", "Make more different lines of three coloured hexes than your opponent."),
+            ("The aim", aim),
             (
                 "Your turn",
                 "Add a blue, red or yellow marker to any hex that lacks that colour"
@@ -178,9 +144,15 @@ class TricoleView(View):
                 "from either end. Each one that runs through the hex you played scores a point, "
                 f"unless it is already on {sheet}.",
             ),
-            ("The end", "Every hex is brown" + (", or both pass in turn." if passing else ".")),
-            *super().rules(),
+            (
+                "The end",
+                "Every hex is brown" + (f", or {everyone} pass in turn." if passing else "."),
+            ),
         ]
+
+
+def _lines_scored(state: State) -> list[Collection[str]]:
+    return [award.pieces for award in scored_by(state) if award.points]
 
 
 VIEW = TricoleView

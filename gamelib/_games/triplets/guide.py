@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from gamelib._pictures.view import Advice, plural
+from gamelib._core.game import is_built_in
+from gamelib._pictures.view import Advice, is_changed, plural
 
 CREDIT = "Triplets is published as 8 by Skillmill (Max Hareiter and Ute Leonhartsberger)."
 
@@ -37,8 +38,10 @@ _PLACES = {
 def rules(game: Any) -> list[tuple[str, str]]:
     line = game.line
     aim = "Be the first to make a line" if game.quick else "Make the most lines"
+    aim = "Points come from lines" if is_changed(game, "standing_of_seat") else aim
+    ways = "" if is_changed(game, "lay_out_grid") else ": across, upwards or diagonally"
     sections = [
-        ("The aim", f"{aim} of {line} pieces of one colour: across, upwards or diagonally."),
+        ("The aim", f"{aim} of {line} pieces of one colour{ways}."),
         (
             "Your turn",
             f"You own {plural(game.colours, 'colour')}, with {plural(game.pieces, 'piece')} of "
@@ -51,7 +54,7 @@ def rules(game: Any) -> list[tuple[str, str]]:
             f"next {game.colours} repeat that order. After that, play whichever you like."
         )
         sections.append(("The starting rule", text))
-    if not game.quick:
+    if not (game.quick or is_changed(game, "worth_of_run")):
         text = (
             f"A straight run scores a point for every full {line} pieces in it, so {2 * line} "
             "make two. Runs that cross count separately, and different colours never combine."
@@ -59,12 +62,12 @@ def rules(game: Any) -> list[tuple[str, str]]:
         sections.append(("Scoring", text))
     if game.teams:
         sections.append(("Teams", "The first and third players add up against the other two."))
-    end = "The first line wins at once. Otherwise play" if game.quick else "Play"
+    end = "The first line ends the game at once. Otherwise play" if game.quick else "Play"
     return [*sections, ("The end", f"{end} stops when the board is full or the pieces run out.")]
 
 
 def advice(game: Any) -> Advice | None:
-    if game.placement != "rows":
+    if game.placement != "rows" or not is_built_in(game):
         return None
     text = "Filling the board by rows favours the first player"
     text += ", who can force a win in the quick game with two or four players."

@@ -1,124 +1,146 @@
-"""The rules of Triplets. A move is a cell, `row * columns + column`, with a colour above it."""
+"""The rules of Triplets, which Skillmill publishes as *8* (Max Hareiter and Ute Leonhartsberger).
 
-from array import array
+Cells and colours are numbers. `position` is all that lies on the table, and rules change it.
+"""
 
-from gamelib._core.bits import count_bits, nth_bit
-from gamelib._core.moves import PLACE, PLACE_BITS, MoveList
-from gamelib._core.notation import PALETTE
-from gamelib._core.position import Field, Position, zeros
-from gamelib._games.triplets.options import TripletsOptions
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from gamelib._core.vocabulary import Board, BoardGame, Grid, MoveList, Position, SmallSet
+
+#: The default of an option that depends on the others.
+USUAL: Any = None
 
 
-class TripletsRules(TripletsOptions):
-    _palette = PALETTE
-    _derived = ("_open", "_open_count", "_lines")
+class TripletsRules(BoardGame):
+    players: int = 2
+    teams: bool = False
+    quick: bool = False
+    placement: str = "rows"
+    starting_rule: bool = True
+    columns: int = 8
+    rows: int = USUAL  # 8, or 6 for three players
+    colours: int = USUAL  # for each player: 4, or 2 for three or four players
+    pieces: int = USUAL  # of each colour: just enough to fill the board
+    line: int = 3
+    draft: Sequence[str] = USUAL  # each seat's colours, dealt from BOWNRGYP
 
-    def list_moves(self, position: Position, moves: MoveList) -> None:
-        for word in range(len(position._open)):
-            moves._add_places(64 * word, position._open[word])
-        colours = self._playable(position, position.player)
-        moves._fill_with(colours, count_bits(colours))
+    # Before play.
 
-    def apply(self, position: Position, move: int) -> None:
-        seat, points = position.player, 0
-        if move >= 0:
-            cell, colour = move & PLACE, move >> PLACE_BITS
-            self._take_piece(position, seat, colour)
-            self._fill(position, cell, colour)
-            points = self._join_lines(position, cell, colour)
-            position.scores[seat] += points
-        if position._open_count == 0 or (self.quick and points):
-            position.over = True
-        else:
-            self.give_turn(position, seat + 1 if seat + 1 < self.seats else 0)
+    @cached_property
+    def seats(self) -> int:  # type: ignore[override]
+        return self.players
 
-    def give_turn(self, position: Position, seat: int) -> None:
-        if not 0 <= seat < self.seats:
-            raise ValueError("give_turn needs a seat from 0 to seats - 1")
-        skipped = 0
-        while not position._in_hand[seat] and skipped < self.seats:
-            seat, skipped = (seat + 1) % self.seats, skipped + 1
-        position.player = seat
-        if skipped == self.seats:  # the last piece has been played
-            position.over = True
+    def number_of_sides(self) -> int:
+        """Four players may form two teams, and partners sit opposite each other."""
+        return 2 if self.teams else self.seats
 
-    def _playable(self, position: Position, seat: int) -> int:
-        """The starting rule: each colour once, then again in that order, then any that is left."""
-        colours: int = position._in_hand[seat]
-        if position._unused[seat]:
-            colours = position._unused[seat]
-        elif position._to_repeat[seat]:
-            colours = 1 << (position._to_repeat[seat] & 15)
-        return colours
+    def lay_out_grid(self) -> Grid:
+        return Grid.square(self.columns, self.rows)
 
-    def _take_piece(self, position: Position, seat: int, colour: int) -> None:
-        position._supply[colour] -= 1
-        position._in_hand[seat] &= ~((position._supply[colour] == 0) << colour)
-        if position._unused[seat]:  # _to_repeat is a queue of colours, four bits each
-            queued = self._each - count_bits(position._unused[seat])
-            position._to_repeat[seat] |= colour << 4 * queued
-            position._unused[seat] &= ~(1 << colour)
-        else:
-            position._to_repeat[seat] >>= 4
-
-    def _fill(self, position: Position, cell: int, content: int) -> None:
-        """Fill a cell, and open the cells that were waiting for it."""
-        position._board[cell] = content
-        if position._open[cell >> 6] >> (cell & 63) & 1:
-            position._open[cell >> 6] ^= 1 << (cell & 63)
-            position._open_count -= 1
-            if self._by_gravity:
-                above = cell + self.columns
-                while above < self._size and position._board[above]:
-                    above += self.columns
-                self._open_cells(position, above, 1)
-            elif self._by_rows:
-                next_row = cell - self._column_numbers[cell] + self.columns
-                while position._open_count == 0 and next_row < self._size:
-                    self._open_cells(position, next_row, self.columns)
-                    next_row += self.columns
-
-    def _open_cells(self, position: Position, first: int, count: int) -> None:
-        for cell in range(first, min(first + count, self._size)):
-            if not position._board[cell]:
-                position._open[cell >> 6] |= 1 << (cell & 63)
-                position._open_count += 1
-
-    def _join_lines(self, position: Position, cell: int, colour: int) -> int:
-        """The points for a new piece: along its row, its column and its two diagonals."""
-        x, y, span = self._column_numbers[cell], self._row_numbers[cell], self._span
-        first = (colour - 1) * 6 * span
-        return (
-            self._join(position, first + y, x)
-            + self._join(position, first + span + x, y)
-            + self._join(position, first + 2 * span + x + y, x)
-            + self._join(position, first + 5 * span + x - y, x)
-        )
-
-    def _join(self, position: Position, line: int, spot: int) -> int:
-        """A piece scores what it adds to the worth of a line (see `line_worths`)."""
-        before: int = position._lines[line]
-        after = position._lines[line] = before | 1 << spot
-        return self._worth[after] - self._worth[before]
-
-    def _way(self, palette: int, n: int) -> int:
-        return nth_bit(palette, n) << PLACE_BITS
-
-    def _fields(self) -> dict[str, Field]:
-        dealt = self._dealt + [0] * (4 - self.seats)
-        return {
-            "_board": zeros("B", self._span**2),
-            "_supply": array("i", [self._stock] * len(PALETTE)),
-            # For each seat, sets of colours: all its own, those left, and those yet to be opened.
-            "_owned": array("H", dealt),
-            "_in_hand": array("H", dealt),
-            "_unused": array("H", dealt if self.starting_rule else [0] * 4),
-            "_to_repeat": zeros("H", 4),
-            "_open": zeros("Q", self._span**2 // 64),
-            "_open_count": 0,
-            # For each colour and each straight line across the board, the set of its pieces.
-            "_lines": zeros("B" if self._span == 8 else "H", 8 * 6 * self._span),
+    def unpack_the_box(self) -> dict[str, Any]:
+        """Each player gets a case of pieces, in colours that are theirs alone."""
+        cases = [SmallSet(map(self.colour, letters)) for letters in self.draft]
+        return super().unpack_the_box() | {
+            "colours_dealt_to": cases,
+            "colours_in_case_of": cases,
+            "pieces_left_in_colour": [self.pieces] * 9,
+            "colours_yet_to_open": cases if self.starting_rule else [SmallSet()] * self.seats,
+            "colours_yet_to_repeat": [[0] * self.colours] * self.seats,
         }
 
-    def _lay_out(self, position: Position) -> None:
-        self._open_cells(position, 0, self._size if self.placement == "free" else self.columns)
+    # A turn.
+
+    def list_moves(self, position: Position, moves: MoveList) -> None:
+        """Put one of your pieces on an open cell. Nobody passes."""
+        cells = open_cells(self, self.board_in(position))
+        moves.add_placings(cells, playable_colours(position, position.player))
+
+    def apply(self, position: Position, move: int) -> None:
+        seat, board = position.player, self.board_in(position)
+        cell, colour = self.cell_of(move), self.colour_of(move)
+        points: float = 0
+        if colour:
+            take_from_case(position, seat, colour)
+            follow_starting_rule(self, position, seat, colour)
+            board[cell] = colour
+            points = score_runs(self, position, board, cell)
+
+        if self.quick and points:
+            position.end_because(f"The first line of {self.line} ends the game.")
+        elif not board.empty:
+            position.end_because("The board is full.")
+        else:
+            self.give_turn(position, (seat + 1) % self.seats)
+
+    def worth_of_run(self, length: int) -> float:
+        """Three of one colour in a straight line make a triplet, and six make two."""
+        return length // self.line
+
+    def give_turn(self, position: Position, seat: int) -> None:
+        """A player with an empty case is skipped. When all are empty, the game is over."""
+        if not 0 <= seat < self.seats:
+            raise ValueError("give_turn needs a seat from 0 to seats - 1")
+        for skipped in range(self.seats):
+            position.player = (seat + skipped) % self.seats
+            if position.colours_in_case_of[position.player]:
+                return
+        position.end_because("The last piece has been played.")
+
+
+def open_cells(game: TripletsRules, board: Board) -> SmallSet:
+    """The board fills from the bottom: row by row, or by gravity in each column."""
+    empty = board.empty
+    if game.placement == "rows":
+        for row in board.grid.rows:
+            if free := row & empty:
+                return free
+    if game.placement == "gravity":
+        lowest = SmallSet()
+        for column in board.grid.columns:
+            lowest |= (column & empty).only_first
+        return lowest
+    return empty
+
+
+def playable_colours(position: Position, seat: int) -> SmallSet:
+    """The starting rule: each of your colours once, then again in that order, then any you have."""
+    colours: SmallSet = position.colours_in_case_of[seat]
+    if position.colours_yet_to_open[seat]:
+        colours = position.colours_yet_to_open[seat]
+    elif due := position.colours_yet_to_repeat[seat][0]:
+        colours = SmallSet({due})
+    return colours
+
+
+def follow_starting_rule(game: TripletsRules, position: Position, seat: int, colour: int) -> None:
+    """A colour that opens joins the back of a queue, and one that repeats leaves its front."""
+    queue = position.colours_yet_to_repeat[seat]
+    if to_open := position.colours_yet_to_open[seat]:
+        queue[game.colours - len(to_open)] = colour
+        position.colours_yet_to_open[seat] -= {colour}
+    elif queue[0]:
+        for place in range(1, game.colours):
+            queue[place - 1] = queue[place]
+        queue[-1] = 0
+
+
+def take_from_case(position: Position, seat: int, colour: int) -> None:
+    position.pieces_left_in_colour[colour] -= 1
+    if position.pieces_left_in_colour[colour] == 0:
+        position.colours_in_case_of[seat] -= {colour}
+
+
+def score_runs(game: TripletsRules, position: Position, board: Board, cell: int) -> float:
+    """A piece scores what it adds to the worth of the runs that it joins, in every direction."""
+    total: float = 0
+    for axis in board.grid.axes:
+        behind, ahead = board.runs_beside(cell, axis)
+        points = worth = game.worth_of_run(behind + 1 + ahead)
+        points -= game.worth_of_run(behind) if behind else 0
+        points -= game.worth_of_run(ahead) if ahead else 0
+        if worth or points:
+            position.award_to(position.player, points, board.run_through(cell, axis))
+            total += points
+    return total

@@ -1,171 +1,131 @@
-"""Triplets on the board. The hand is a colour."""
+"""Triplets on the board. Each seat's pieces have their own form, since colours don't say whose."""
 
 from functools import cached_property
 from typing import ClassVar
 
-from gamelib._core.notation import cell_name
+from gamelib._core.board_game import grid_of
+from gamelib._core.grid import Grid, numbered_by_rows
+from gamelib._core.notation import PALETTE
 from gamelib._core.options import listing
-from gamelib._core.state import state_before
+from gamelib._core.state import position_of
 from gamelib._games.triplets import guide
-from gamelib._games.triplets.drawing import PITCH, RADIUS, Drawing, new_runs
-from gamelib._games.triplets.state import TripletsState
+from gamelib._games.triplets.rules import playable_colours
+from gamelib._games.triplets.state import TripletsState, starting_order
+from gamelib._pictures.grid_view import PITCH, GridView, Grip
 from gamelib._pictures.palette import COLOURS
 from gamelib._pictures.picture import Picture
-from gamelib._pictures.pieces import FORMS, column_and_row, hovering, piece
-from gamelib._pictures.shapes import Group, Shape, square
-from gamelib._pictures.view import Advice, Cell, Draft, Entry, Tool, View
+from gamelib._pictures.pieces import FORMS, piece
+from gamelib._pictures.plan import Plan, plan_for
+from gamelib._pictures.shapes import Box, Group, Shape, Text
+from gamelib._pictures.view import Advice, Draft
+
+_LEFT, _TOP, _RIM = 32, 14, 8
 
 
-class TripletsView(View):
+class TripletsView(GridView):
     state: TripletsState
     variants = guide.VARIANTS
     labels = guide.LABELS
     keys: ClassVar = {"B, O, …": "choose a colour by its letter"}
     credit = guide.CREDIT
     case_shows_emblem = True
-    keeps_chronicle = True
 
     @cached_property
-    def _drawing(self) -> Drawing:
-        return Drawing(self.state, self.first)
+    def plan(self) -> Plan:
+        """Three players cover the top of the board in the box, which need only be hinted at."""
+        grid = grid_of(self.game)
+        covered = self.game.seats == 3 and grid == numbered_by_rows(Grid.square(8, 6))
+        return plan_for(grid, PITCH, _LEFT, _TOP + PITCH * covered)
 
     @cached_property
-    def _moves(self) -> set[str]:
-        return set(self.state.moves())
+    def _owners(self) -> dict[str, int]:
+        return {colour: seat for seat, held in enumerate(self.state.supply) for colour in held}
 
     @cached_property
     def _colours(self) -> list[str]:
-        """Those that can be played now, in the order of the player's case."""
-        if self.waiting is not None:
-            return self._next_colours(self.waiting)
-        playable = {move[0] for move in self._moves if "@" in move}
-        return [colour for colour in self._drawing.owners if colour in playable]
-
-    def _next_colours(self, seat: int) -> list[str]:
-        """Those that a seat can expect to choose from on its turn."""
-        supply = self.state.supply[seat]
-        if unused := [colour for colour, left in supply.items() if left == self.game.pieces]:
-            return unused if self.game.starting_rule else [c for c in supply if supply[c]]
-        return list(self.state._order(seat)[:1]) or [c for c in supply if supply[c]]
-
-    @cached_property
-    def _colour(self) -> str:
-        return str(self.hand) if self.hand in self._colours else next(iter(self._colours), "B")
+        return [grip.what[0] for grip in self.grips() if grip.what[0] in COLOURS]
 
     @cached_property
     def _due(self) -> str:
         """The colour that the starting rule insists on now, if it does."""
-        seat = self.actor() if self.waiting is None else None
-        bound = seat is not None and self.state._order(seat) and len(self._colours) == 1
-        return self._colour if bound else ""
+        seat = self.actor()
+        if seat is None or not starting_order(self.state, seat):
+            return ""
+        colours = playable_colours(position_of(self.state), seat)
+        return PALETTE[colours.first] if len(colours) == 1 else ""
 
-    def stage(self, live: bool = False) -> Picture:
-        return self._drawing.board()
+    def grips(self) -> list[Grip]:
+        if self.waiting is None:
+            return super().grips()
+        colours = playable_colours(position_of(self.state), self.waiting)
+        return [Grip((PALETTE[colour],)) for colour in colours]
+
+    def form(self, colour: str) -> int:
+        return self.person(self._owners[colour]) if colour in self._owners else 0
+
+    def ground(self) -> tuple[Shape, ...]:
+        width, height = self.plan.right - _LEFT, self.plan.top - _TOP
+        if not height:
+            return super().ground()
+        return (
+            Box(_LEFT - _RIM, _TOP - _RIM, width + 2 * _RIM, height + PITCH, 14, "board"),
+            *super().ground(),
+            Box(_LEFT, _TOP, width, height - 4, 8, "well", "edge"),
+            Text(_LEFT + width / 2, _TOP + height / 2 - 2, "covered for three players", 14, "ink"),
+        )
 
     def emblem(self, seat: int) -> Picture:
-        return self._drawing.emblem(seat)
+        colours = list(self.state.supply[seat])
+        shapes = [s for i, c in enumerate(colours) for s in self.piece(12 + 23 * i, 12, 10, c)]
+        return Picture(shapes, 1 + 23 * len(colours), 25)
 
     def case(self, seat: int) -> Picture:
-        return self._drawing.case(seat, self._due if seat == self.actor() else "")
+        """A seat's colours, in its starting order as far as that is known, and the pieces left."""
+        supply, order = self.state.supply[seat], starting_order(self.state, seat)
+        due = self._due if seat == self.actor() else ""
+        colours = [*order, *(colour for colour in supply if colour not in order)]
+        shapes: list[Shape] = []
+        for i, colour in enumerate(colours):
+            x, left = 64 * i, supply.get(colour, 0)
+            place = ("1st", "2nd", "3rd", "4th")[i] if colour in order and i < 4 else ""
+            place = "now" if colour == due else place
+            shapes += [
+                Box(x + 1, 1, 60, 34, 8, "", "accent" if colour == due else "", 1.6),
+                Group(self.piece(x + 17, 17.5, 11.5, colour), opacity=1 if left else 0.3),
+                Text(x + 33, 12 if place else 18, f"×{left}", 12, anchor="start", bold=True),
+                Text(x + 33, 25, place, 11, "accent", "start"),
+            ]
+        words = ", ".join(f"{supply.get(c, 0)} {COLOURS[c].name}" for c in colours)
+        ordered = "; starting order " + ", ".join(COLOURS[c].name for c in order) if order else ""
+        return Picture(shapes, 64 * len(colours), 36, f"Pieces left: {words}{ordered}")
 
-    def chronicle(self) -> list[Entry]:
-        entries, after = [], self.state
-        while before := state_before(after):
-            for colour, cells in new_runs(before, after):
-                picture = Picture(self._drawing.piece(11, 11, 9, colour), 22, 23)
-                first, *_, last = sorted(cells, key=column_and_row)
-                seat = self._drawing.owners.get(colour, 0)
-                entries.append(Entry(len(after.history), seat, picture, f"{first}–{last}"))
-            after = before
-        return entries[::-1]
-
-    def cells(self) -> list[Cell]:
-        drawing, board = self._drawing, self.state.board
-        holds = dict.fromkeys(self.state.blocked, "blocked")
-        for cell, colour in board.items():
-            holds[cell] = f"{COLOURS[colour].name}, {self.names[drawing.owners.get(colour, 0)]}"
-        centres = {cell: drawing.centre(cell) for cell in drawing.cells()}
-        return [
-            Cell(cell, centre, square(*centre, PITCH), holds.get(cell, "empty"))
-            for cell, centre in centres.items()
-        ]
-
-    def tools(self) -> list[Tool]:
-        return [
-            Tool(
-                COLOURS[colour].name.capitalize(),
-                hand=colour,
-                key=colour.lower(),
-                picture=Picture(self._drawing.piece(16, 15.5, 13, colour), 32, 32),
-                chosen=colour == self._colour,
-            )
-            for colour in self._colours
-        ]
+    def holds(self, cell: str) -> str:
+        owner = self._owners.get(self.pieces[cell])
+        return super().holds(cell) + ("" if owner is None else f", {self.names[owner]}")
 
     def move_at(self, cell: str) -> str:
-        move = f"{self._colour}@{cell}"
-        if self.game.placement != "gravity" or move in self._moves:
-            return move
-        # A click anywhere in a column drops the piece down it.
-        column, _ = column_and_row(cell)
-        drops = (f"{self._colour}@{cell_name(column, row)}" for row in range(self.game.rows))
-        return next(filter(self._moves.__contains__, drops), move)
-
-    def is_legal(self, move: str) -> bool:
-        return move in self._moves  # far quicker than working out why most cells are refused
-
-    def cell_of(self, move: str) -> str | None:
-        return move.partition("@")[2] or None
-
-    def hand_for(self, move: str) -> object:
-        return move[0] if "@" in move else self.hand
-
-    def ghost(self, move: str) -> list[Shape]:
-        after = self.outcome(move)
-        if not isinstance(after, TripletsState):
-            return []
-        drawing, runs = self._drawing, new_runs(self.state, after)
-        return [
-            Group(drawing.glow(runs), opacity=0.6),
-            # The glow lies over the board, so the pieces within it are drawn again.
-            *(Group(drawing.piece(*drawing.centre(c), RADIUS, k)) for k, run in runs for c in run),
-            hovering(*drawing.centre(move[2:]), RADIUS, move[0], drawing.forms.get(move[0], 0)),
-        ]
-
-    def in_hand(self) -> str:
-        return COLOURS[self._colour].name if len(self._colours) > 1 else ""
+        """Under gravity, a click anywhere in a column drops the piece down it."""
+        placing = self.grip is not None and self.grip.what[0] in COLOURS
+        offered = self.offers.get(self.grip, {}) if self.grip and placing else {}
+        if self.game.placement == "gravity" and cell not in offered:
+            cell = next((other for other in offered if other[0] == cell[0]), cell)
+        return super().move_at(cell)
 
     def prompt(self) -> str:
         seat, names = self.actor(), [COLOURS[colour].name for colour in self._colours]
-        if seat is None or not names:
+        if seat is None or self.grip is None or self.grip.what[0] not in COLOURS:
             return super().prompt()
         if self._due and self.game.colours > 1:
             return f"The starting rule asks for {names[0]}. Place it on a marked cell."
         if len(names) == 1:
-            return f"Place your {names[0]} piece on a marked cell."
-        untouched = min(self.state.supply[seat].values()) == self.game.pieces
-        if self.game.starting_rule and (untouched or self.state._order(seat)):
+            return super().prompt()
+        if position_of(self.state).colours_yet_to_open[seat]:
             return f"Each colour opens once: place {listing(names)} on a marked cell."
         form = FORMS[self.person(seat)]
         return f"Choose a colour and a marked cell. Your pieces are the {form} ones."
 
-    def describe(self, move: str) -> str:
-        if "@" not in move:
-            return super().describe(move)
-        return f"placed {COLOURS[move[0]].name} on {move[2:]}"
-
-    def ending(self) -> str:
-        state, game = self.state, self.game
-        if game.quick and state._triplets():
-            return f"The first line of {game.line} ends the game."
-        if len({*state.board, *state.blocked}) == game.rows * game.columns:
-            return "The board is full."
-        if not any(left for held in state.supply for left in held.values()):
-            return "The last piece has been played."
-        return super().ending()
-
-    def rules(self) -> list[tuple[str, str]]:
-        return guide.rules(self.game) + super().rules()
+    def usual_rules(self) -> list[tuple[str, str]]:
+        return guide.rules(self.game)
 
     def advice(self) -> Advice | None:
         return guide.advice(self.game)

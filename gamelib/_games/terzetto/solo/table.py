@@ -1,7 +1,5 @@
 """Terzetto Solo, solved: each board's chance of being filled, worked back from the full ones."""
 
-import contextlib
-import hashlib
 import threading
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -9,26 +7,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamelib._core.moves import PASS
-from gamelib._core.playout import Buffer
-from gamelib._core.position import CHANCE, copy_of
-from gamelib._games.terzetto.geometry import SHAKES, patterns
-from gamelib._games.terzetto.rules import MARBLES, fitting_corners
-from gamelib._games.terzetto.solo_boards import (
+from gamelib._core.game import speller_of
+from gamelib._core.moves import PASS, ways_in
+from gamelib._core.position import CHANCE
+from gamelib._core.sets import bits_of
+from gamelib._core.state import State, offer_of, position_of, state_after
+from gamelib._games.terzetto.solo.boards import (
+    MARBLES,
+    SHAKES,
     Array,
     batches,
     distinct_boards,
+    fitting_corners,
     key_of_board,
     placings,
     slots_for,
+    solo_patterns,
 )
-from gamelib._games.terzetto.state import TerzettoState
-from gamelib._system.cache import cache_folder, source_digest
-from gamelib._system.files import write_atomically
+from gamelib._system.cache import kept, source_digest
 from gamelib._system.progress import progress_bar
 from gamelib._system.stopping import check_stop
 
-_SOURCES = [f"_games/terzetto/{name}.py" for name in ("geometry", "rules", "solo", "solo_boards")]
+_SOURCES = [f"_games/terzetto/{name}.py" for name in ("rules", "patterns", "solo/*")]
 _lock = threading.Lock()
 
 
@@ -39,10 +39,13 @@ class SoloTable(NamedTuple):
     chances: Array
 
 
-def chance_of(slots: Buffer, chances: Buffer, free: int) -> float:
-    """Look up a board that has a multiple of three marbles and no blocked cell. It compiles."""
-    chance: float = chances[slots[key_of_board(free)]]
-    return chance
+def chance_of(table: SoloTable, state: State, seat: int = 0) -> float:
+    """Look up a board that has a multiple of three marbles and no blocked cell."""
+    return float(table.chances[table.slots[key_of_board(_free(state, seat))]])
+
+
+def _free(state: State, seat: int = 0) -> int:
+    return bits_of(state.game.board_in(position_of(state), seat).empty)
 
 
 def solo_table(mirror: bool, misses: int = 1) -> SoloTable:
@@ -55,24 +58,22 @@ def solo_table(mirror: bool, misses: int = 1) -> SoloTable:
         _lock.release()
 
 
-def exact_values(state: TerzettoState) -> tuple[float, dict[str, float]]:
+def exact_values(state: State) -> tuple[float, dict[str, float]]:
     """The chance of filling the board, and the same after each of the player's moves."""
-    game, position = state._game, state._position
+    game = state.game
     if state.over:
         return float(bool(state.winners)), {}
-    table = solo_table(game.mirror, game._misses)
+    table = solo_table(game.mirror, game.misses)
     if state.player == CHANCE:
-        chance = float(chance_of(table.slots, table.chances, position._free[0]))
-        return chance * _share_left(state) if chance and position._passes else chance, {}
-    names, offer = state.moves(), state._on_offer()
+        chance, missed = chance_of(table, state), position_of(state).passes_in_succession
+        return chance * _share_left(state, missed) if chance and missed else chance, {}
+    names, ways = state.moves(), ways_in(offer_of(state))
     if names == ["pass"]:
-        chance = exact_values(state._after(PASS))[0]
+        chance = exact_values(state_after(state, PASS))[0]
         return chance, {"pass": chance}
     chances = []
-    for name in names[:: offer._ways]:  # each place comes in every colour, which changes nothing
-        after = copy_of(position)
-        game.apply(after, game._speller.codes[name])
-        chances += [float(chance_of(table.slots, table.chances, after._free[0]))] * offer._ways
+    for name in names[::ways]:  # each place comes in every colour, which changes nothing
+        chances += [chance_of(table, state_after(state, speller_of(game).code(name)))] * ways
     return max(chances), dict(zip(names, chances, strict=True))
 
 
@@ -81,16 +82,16 @@ def shakes_made(fit: Any, misses: int) -> Any:
     return np.where(fit > 0, (1 - (1 - fit) ** misses) / np.where(fit > 0, fit, 1), misses)
 
 
-def _share_left(state: TerzettoState) -> float:
+def _share_left(state: State, missed: int) -> float:
     """Misses so far leave fewer tries for the next placing, and change nothing after it."""
-    game, free = state._game, state._position._free[0]
+    game, free = state.game, _free(state)
     fitting = sum(
         pattern.shakes
-        for pattern in patterns(game.mirror)
+        for pattern in solo_patterns(game.mirror)
         if any(fitting_corners(free, shape) for shape in pattern.shapes)
     )
-    fit, left = fitting / len(SHAKES), game._misses - state._position._passes
-    return float(shakes_made(fit, left) / shakes_made(fit, game._misses))
+    fit, left = fitting / SHAKES, game.misses - missed
+    return float(shakes_made(fit, left) / shakes_made(fit, game.misses))
 
 
 @lru_cache(maxsize=4)
@@ -121,29 +122,15 @@ def _work_back(boards: Array, slots: Array, mirror: bool, misses: int) -> Array:
 def _one_shake(boards: Array, slots: Array, chances: Array, mirror: bool) -> tuple[Array, Array]:
     """The chance that the next shake fits, and that it fits and the board is then filled."""
     fit, fill = np.zeros((2, len(boards)))
-    for pattern in patterns(mirror):
+    for pattern in solo_patterns(mirror):
         before, after = placings(boards, pattern, slots)
         best = np.full(len(boards), -1.0)
         np.maximum.at(best, before, chances[after])
         fit += pattern.shakes * (best >= 0)
         fill += pattern.shakes * np.maximum(best, 0)
-    return fit / len(SHAKES), fill / len(SHAKES)
+    return fit / SHAKES, fill / SHAKES
 
 
 def _kept(name: str, dtype: str, work_out: Callable[[], Array]) -> Array:
-    """An array from the cache, unless its file is missing or does not match its checksum."""
-    file = cache_folder() / "solo" / f"{source_digest(*_SOURCES)}-{name}"
-
-    def checksum(content: bytes) -> bytes:
-        return hashlib.sha256(file.name.encode() + content).digest()
-
-    with contextlib.suppress(OSError):
-        stored = file.read_bytes()
-        if stored[:32] == checksum(stored[32:]):
-            return np.frombuffer(stored, dtype, offset=32).copy()
-    array = np.asarray(work_out(), dtype)
-    with contextlib.suppress(OSError):  # on a full disk, it is worked out again next time
-        file.parent.mkdir(parents=True, exist_ok=True)
-        content = array.tobytes()
-        write_atomically(file, checksum(content) + content)
-    return array
+    key = f"solo/{source_digest(*_SOURCES)}-{name}"
+    return np.frombuffer(kept(key, lambda: np.asarray(work_out(), dtype).tobytes()), dtype)

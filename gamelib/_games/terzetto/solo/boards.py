@@ -10,20 +10,40 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gamelib._games.terzetto.geometry import CELL_NAMES, SHAPES, STEP, Pattern
-from gamelib._games.terzetto.rules import fitting_corners
+from gamelib._core.grid import Grid
+from gamelib._games.terzetto.patterns import Pattern, patterns
+from gamelib._games.terzetto.rules import shaker_for
 from gamelib._system.stopping import check_stop
 
 Array: TypeAlias = np.ndarray[Any, Any]
 
+MARBLES, CELLS, STEP = 24, range(25), 5
 _KEY_BITS = 24
 _BATCH = 16_384
 
+_SHAKER = shaker_for(Grid.square(3), False)
+SHAKES = len(_SHAKER.shakes)
+#: Each shape's cells when it lies in the corner; and where that corner can go on the board.
+SHAPES = [[STEP * x + y for x, y in shape] for shape in _SHAKER.shapes]
+_CORNERS = [
+    sum(1 << c for c in CELLS if all(c // STEP + x < 5 and c % STEP + y < 5 for x, y in shape))
+    for shape in _SHAKER.shapes
+]
+
+
+def solo_patterns(mirror: bool) -> tuple[Pattern, ...]:
+    return patterns(shaker_for(Grid.square(3), mirror))
+
+
+def fitting_corners(free: Any, shape: int) -> Any:
+    """On one board or on many, where a shape's corner can go with its marbles on `free` cells."""
+    a, b, c = SHAPES[shape]
+    return _CORNERS[shape] & free >> a & free >> b & free >> c
+
 
 def key_of_board(free: Any) -> Any:
-    """A board in 24 bits: without the spare row, and without a1, which the others' count gives."""
-    columns = free >> 1 & 0x3E0 | free >> 2 & 0x7C00 | free >> 3 & 0xF_8000 | free >> 4 & 0x1F0_0000
-    return (free & 0x1F | columns) >> 1
+    """A board in 24 bits: without a1, which the count of the others gives."""
+    return free >> 1
 
 
 #: For each shape and corner, the bits of a key that placing it there changes.
@@ -58,7 +78,7 @@ def slots_for(boards: Array) -> Array:
 
 def batches(boards: Array) -> Iterator[tuple[int, slice]]:
     """Runs of boards with the same number of marbles, and that number, the fullest first."""
-    marbles = len(CELL_NAMES) - np.bitwise_count(boards)
+    marbles = len(CELLS) - np.bitwise_count(boards)
     starts = [0, *(np.flatnonzero(marbles[1:] != marbles[:-1]) + 1).tolist()]
     for start, end in zip(starts, [*starts[1:], len(boards)], strict=True):
         for first in range(start, end, _BATCH):
@@ -70,7 +90,7 @@ def placings(boards: Array, pattern: Pattern, slots: Array) -> tuple[Array, Arra
     check_stop()
     keys, before, after = key_of_board(boards), [], []
     for shape in pattern.shapes:
-        corners = np.asarray(fitting_corners(boards, shape), "<u4")  # type: ignore[arg-type]
+        corners = np.asarray(fitting_corners(boards, shape), "<u4")
         bits = np.flatnonzero(np.unpackbits(corners.view(np.uint8), bitorder="little").view(bool))
         before.append(bits >> 5)
         after.append(slots[keys[before[-1]] ^ _COVERED[shape][bits & 31]])
@@ -86,18 +106,16 @@ def _unions(cells: list[int]) -> Array:
 
 
 def _subsets(columns: range) -> Array:
-    return _unions([cell for cell in CELL_NAMES if cell // STEP in columns])
+    return _unions([cell for cell in CELLS if cell // STEP in columns])
 
 
 def _symmetries() -> list[tuple[Array, Array]]:
     """For each way to turn or flip the board, the images of its low and its high 15 bits."""
-    grid = np.arange(5 * STEP).reshape(5, STEP)
+    grid = np.reshape(CELLS, (5, STEP))
     tables = []
-    for side in grid[:, :5], grid[:, :5].T:
+    for side in grid, grid.T:
         for turns in range(4):
-            moved = grid.copy()
-            moved[:, :5] = np.rot90(side, turns)
-            cells = moved.ravel().tolist()
+            cells = np.rot90(side, turns).ravel().tolist()
             tables.append((_unions(cells[:15]), _unions(cells[15:])))
     return tables
 

@@ -5,39 +5,44 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from gamelib._core.game import TIE
+from gamelib._core.game import TIE, is_built_in
 from gamelib._core.options import one_of
-from gamelib._games.terzetto.game import Terzetto
-from gamelib._games.terzetto.geometry import SHAKES, patterns
-from gamelib._games.terzetto.rules import MARBLES
-from gamelib._games.terzetto.solo import SoloTable, shakes_made, solo_table
-from gamelib._games.terzetto.solo_boards import Array, batches, placings
+from gamelib._games.terzetto.rules import TerzettoRules
+from gamelib._games.terzetto.solo.boards import (
+    MARBLES,
+    SHAKES,
+    Array,
+    batches,
+    placings,
+    solo_patterns,
+)
+from gamelib._games.terzetto.solo.table import SoloTable, shakes_made, solo_table
 from gamelib._system.progress import progress_bar
 
 _MARBLES = pd.RangeIndex(0, MARBLES + 1, 3, name="marbles")
 
 
-def fit_rates(game: Terzetto, play: str) -> pd.DataFrame:
+def fit_rates(game: TerzettoRules, play: str) -> pd.DataFrame:
     _, fits = _follow(*_settings(game, play))
-    names = [pattern.name for pattern in patterns(game.mirror)]
+    names = [pattern.name for pattern in solo_patterns(game.mirror)]
     return pd.DataFrame(fits, _MARBLES[:-1], ["any", *names], copy=True)
 
 
-def marbles_placed(game: Terzetto, play: str) -> "pd.Series[float]":
+def marbles_placed(game: TerzettoRules, play: str) -> "pd.Series[float]":
     ended, _ = _follow(*_settings(game, play))
     return pd.Series(ended, _MARBLES, name=f"{play} play", copy=True)
 
 
-def _settings(game: Terzetto, play: str) -> tuple[bool, int, bool]:
+def _settings(game: TerzettoRules, play: str) -> tuple[bool, int, bool]:
     best = one_of("play", play, ("random", "best")) == "best"
-    if not game._is_built_in():
+    if not is_built_in(game):
         raise ValueError(
             f"the exact figures are for Solo as published, and {type(game).__name__} may change "
             "its rules: estimate them with simulate"
         )
     if game.variant != "solo":
         raise ValueError('the exact figures are for one board: use Terzetto(variant="solo")')
-    return game.mirror, game._misses, best
+    return game.mirror, game.misses, best
 
 
 @lru_cache(maxsize=32)
@@ -47,7 +52,7 @@ def _follow(mirror: bool, misses: int, best: bool) -> tuple[Array, Array]:
     arrivals = np.zeros(len(table.boards))
     arrivals[-1] = 1
     ended, shaken = np.zeros((2, len(_MARBLES)))
-    fitted = np.zeros((len(_MARBLES), 1 + len(patterns(mirror))))
+    fitted = np.zeros((len(_MARBLES), 1 + len(solo_patterns(mirror))))
     with progress_bar(len(arrivals), "boards", "Following every game of Solo") as bar:
         for marbles, batch in reversed(list(batches(table.boards))):
             slots = batch.start + np.flatnonzero(arrivals[batch])
@@ -66,15 +71,17 @@ def _move_on(
     table: SoloTable, arrivals: Array, slots: Array, mirror: bool, misses: int, best: bool
 ) -> tuple[Array, Array]:
     """Pass on what arrived at these boards. Returns the shakes made on each, and what fits it."""
-    choices = [placings(table.boards[slots], pattern, table.slots) for pattern in patterns(mirror)]
+    choices = [
+        placings(table.boards[slots], pattern, table.slots) for pattern in solo_patterns(mirror)
+    ]
     if best:
         choices = [_best_of(before, after, table.chances, len(slots)) for before, after in choices]
     counts = np.array([np.bincount(before, minlength=len(slots)) for before, _ in choices])
-    weights = np.array([pattern.shakes for pattern in patterns(mirror)])
-    fit = weights @ (counts > 0) / len(SHAKES)
+    weights = np.array([pattern.shakes for pattern in solo_patterns(mirror)])
+    fit = weights @ (counts > 0) / SHAKES
     shakes = arrivals[slots] * shakes_made(fit, misses)
     for (before, after), count, weight in zip(choices, counts, weights, strict=True):
-        share = shakes * weight / len(SHAKES) / np.maximum(count, 1)
+        share = shakes * weight / SHAKES / np.maximum(count, 1)
         np.add.at(arrivals, after, share[before])
     return shakes, np.vstack([fit, counts > 0])
 

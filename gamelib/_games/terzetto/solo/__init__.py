@@ -1,0 +1,1 @@
+"""Terzetto Solo as published, solved exactly."""

@@ -1,0 +1,14 @@
+"""What bots know about Triplets: playouts take the points in their reach for a few moves."""
+
+from typing import Any
+
+from gamelib._core.board_game import grid_of
+from gamelib._core.strategy import Strategy
+
+
+class TripletsStrategy(Strategy):
+    def __init__(self, game: Any, shipped: bool) -> None:
+        super().__init__(game, shipped)
+        if not game.quick:
+            self.horizon, self.tries = 6, 6
+        self.work = 40 + len(grid_of(game)) * (1 if game.quick else 2)
