@@ -49,7 +49,7 @@ def usual_games(bots: Iterable[Bot], bulk: float) -> int:
 
 def run_of(start: State, bots: LineUp, games: int | None, seed: int, bulk: float) -> Run:
     players = seat_bots(bots, start.game.seats)
-    return Run(start, players, games or usual_games(players, bulk), seed)
+    return Run(start, players, games or usual_games(players, bulk), seed, bulk)
 
 
 def in_detail(bulk: float) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,7 +15,7 @@ from gamelib._analysis.measuring.measures import OwnMeasures, checked_measures, 
 from gamelib._analysis.measuring.verdicts import Verdict, fairness
 from gamelib._analysis.running import arguments
 from gamelib._analysis.running.arguments import Games, LineUp
-from gamelib._analysis.running.runs import STOPPED, Lab, Store
+from gamelib._analysis.running.runs import Lab, Store
 from gamelib._analysis.running.survey import Survey
 from gamelib._analysis.showing.findings import Block, estimates
 from gamelib._analysis.showing.measurements import Details, Key, Measurements, axis_label, tidy
@@ -80,8 +80,7 @@ def compare(
     order = [(name, level) for name in named for level in levels]
     survey.found = {key: survey.found[key] for key in order if key in survey.found}
     by = ["variant", "bots"] if isinstance(bots, Mapping) else ["variant"]
-    rules = [start.game for start in starts.values()]
-    found = _comparison(survey, by, rules, seed, tolerance) if survey.found else None
+    found = _comparison(survey, by, seed, tolerance) if survey.found else None
     return survey.lab.hand_over(found)
 
 
@@ -100,9 +99,7 @@ def _name(variant: Variant) -> str:
     return arguments.subject(as_state(variant))
 
 
-def _comparison(
-    survey: Survey, by: list[str], games: list[Game], seed: int, tolerance: float
-) -> Comparison:
+def _comparison(survey: Survey, by: list[str], seed: int, tolerance: float) -> Comparison:
     found = {key: run.estimates for key, run in survey.found.items()}
     table = tidy(found, by)
     attrs = [run.table.attrs for run in survey.found.values() for _ in run.estimates]
@@ -115,7 +112,6 @@ def _comparison(
         arguments.line_up(run.table) if key in survey.given else key[1]
         for key, run in survey.found.items()
     ]
-    details = Details.of(survey.found, games, STOPPED * survey.lab.stopped)
     seeds: list[Any] = [run.get("seed") for run in attrs]
     table["seed"] = pd.Series(seeds, dtype=object if survey.given else None)
     return Comparison(
@@ -124,7 +120,7 @@ def _comparison(
         pd.DataFrame(verdicts, columns=[*by, *Verdict._fields]),
         ", ".join(dict.fromkeys(players)),
         seed,
-        replace(details, given=survey.given),
+        Details.of(survey),
     )
 
 
@@ -233,7 +229,7 @@ class Comparison(Measurements):
         for key, (verdict, more, text) in zip(self._keys(self.verdicts), rows, strict=True):
             yield "verdict", f"{', '.join(key)}: {verdict}.", text + self._time_for(key, more)
             yield from self._warnings_for(key)
-        yield from self._unjudged_warnings()
+        yield from self._other_warnings()
         table = self.summary.drop(columns="verdict")
         changes = self._spelt(self.differences, changes=True)
         if "bots" not in self._by:
@@ -249,8 +245,10 @@ class Comparison(Measurements):
             "note",
             f"Each change is from {self._first}, and * marks those whose interval leaves out 0; "
             "where nothing has changed, one in twenty still will. Brackets hold 95% intervals. "
-            + " ".join([f"Seed {self.seed}.", arguments.paths(engines), *self._details.notes]),
+            + " ".join([*self._details.notes, *[f"Seed {self.seed}."] * bool(engines)]),
         )
+        if engines:
+            yield "hint", arguments.paths(engines)
 
 
 def _side_by_side(table: pd.DataFrame, changes: pd.DataFrame) -> Iterator[Block]:

@@ -17,7 +17,7 @@ from gamelib._analysis.measuring.skill import Ladder
 from gamelib._analysis.measuring.verdicts import Verdict, fairness
 from gamelib._analysis.running import arguments
 from gamelib._analysis.running.arguments import Bots, Games, LineUp
-from gamelib._analysis.running.runs import STOPPED, Lab, Store
+from gamelib._analysis.running.runs import Lab, Store
 from gamelib._analysis.running.survey import Survey
 from gamelib._analysis.showing.findings import Block, estimates
 from gamelib._analysis.showing.measurements import Details, Measurements, tidy
@@ -79,7 +79,8 @@ def report(
     }
     doublings = budget.doublings(skill, bulk)
     same_for_all = isinstance(games, Integral) and int(games)
-    ladder = Ladder.of(start, doublings, same_for_all or budget.skill_games(doublings, bulk), seed)
+    each = same_for_all or budget.skill_games(doublings, bulk)
+    ladder = Ladder.of(start, doublings, each, seed, bulk)
     with survey.lab.working("report", [*runs.values(), *ladder.runs]):
         for name, level in levels.items():
             if isinstance(level, pd.DataFrame):
@@ -108,8 +109,7 @@ def _report(
         if "seat gap" in run.estimates
     ]
     games = [] if isinstance(start, str) else [start.game]
-    notes = [STOPPED * survey.lab.stopped, *map(arguments.why_interpreted, games)]
-    details = Details.of(survey.found, games, *notes)
+    details, slow = Details.of(survey), "".join(map(arguments.why_interpreted, games))
     engines = [run.table.attrs.get("engine", "") for run in survey.found.values()]
     return Report(
         tidy({level: run.estimates for level, run in survey.found.items()}, ["bots"]),
@@ -121,7 +121,7 @@ def _report(
         tolerance,
         arguments.path_of(games[0]) if games else engines[0],
         start,
-        replace(details, seconds=details.seconds | ladder.seconds(), given=survey.given),
+        replace(details, seconds=details.seconds | ladder.seconds(), slow=slow),
     )
 
 
@@ -199,13 +199,13 @@ class Report(Measurements):
                 topic = bots if (bots,) in self._details.given else f"Between {bots} bots"
             yield "verdict", f"{topic}: {verdict}.", text + self._time_for((bots,), more)
             yield from self._warnings_for((bots,))
-        yield from self._unjudged_warnings()
+        yield from self._other_warnings()
         yield self.summary.drop(columns="verdict").T.rename_axis(columns=None)
         if not self.skill.empty:
             gains = [spell(gain, signed=True) for gain in estimates(self.skill)]
             games = [f"{count:,}" for count in self.skill["games"]]
             yield pd.DataFrame({"gain in wins": gains, "games": games}, index=self._doublings())
-        notes = ["Brackets hold 95% intervals."]
-        if self.seed is not None:
-            notes.append(f"Seed {self.seed}. The rules ran {self.engine}.")
-        yield "note", " ".join([*notes, *self._details.notes])
+        seed = [] if self.seed is None else [f"Seed {self.seed}."]
+        yield "note", " ".join(["Brackets hold 95% intervals.", *self._details.notes, *seed])
+        if seed:
+            yield "hint", f"The rules ran {self.engine}. {self._details.slow}".strip()

@@ -12,15 +12,15 @@ import pandas as pd
 
 from gamelib._analysis import budget
 from gamelib._analysis.goals import FAIREST, Goal, as_goal
+from gamelib._analysis.measuring.cautions import MANY_DRAWN
 from gamelib._analysis.measuring.measures import outcomes
-from gamelib._analysis.measuring.verdicts import is_no_contest, strictness
+from gamelib._analysis.measuring.verdicts import is_seldom_won, repeated, strictness
 from gamelib._analysis.running import arguments
 from gamelib._analysis.running.arguments import Games, LineUp
 from gamelib._analysis.running.grid import variants_in
 from gamelib._analysis.running.runs import STOPPED, Lab, Run, Store
 from gamelib._analysis.showing.findings import Block, Findings, estimates
-from gamelib._analysis.showing.glossary import GLOSSARY
-from gamelib._analysis.showing.measurements import described
+from gamelib._analysis.showing.glossary import GLOSSARY, described
 from gamelib._analysis.showing.plots import draw_estimates
 from gamelib._analysis.showing.words import counted, spell
 from gamelib._analysis.stats.intervals import Estimate, difference, highest, shared
@@ -93,7 +93,10 @@ class _Trials:
     seed: int
     #: For each stage and variant, a row for each level that it has played.
     rows: dict[tuple[int, int], list[dict[str, Any]]] = field(default_factory=dict)
+    #: For each variant whose games repeat, how many were distinct.
+    repeats: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def runs(self, stage: int, number: int) -> list[Run]:
         start, seed = self.variants[number].start(), arguments.seed_for(self.seed, stage, number)
@@ -112,14 +115,13 @@ class _Trials:
         results, fairest = evidence(table), self.goal is FAIREST
         value, found = self.goal.measure(results, confidence), outcomes(results)
         row = {name: table.attrs[name] for name in ("seed", "engine")}
-        row |= {"value": value, "no contest": fairest and is_no_contest(found)}
+        row |= {"value": value, "no contest": fairest and is_seldom_won(found)}
+        row["no winner"] = found["no winner"]
         self.rows.setdefault(key, []).append(row)
-        if len(results) < len(table):
-            self.notes.append(
-                "These players repeat themselves, so only distinct games are counted."
-            )
+        if len(results) < len(table) and key[0] == _SCREENING:
+            self.repeats[key[1]] = repeated(len(results), len(table)).strip()
         if fairest and run.mixed:
-            self.notes.append("The seats have different bots: an even match is not a fair game.")
+            self.warnings.append("The seats have different bots: an even match is not a fair game.")
         if fairest and strictness(found) < 0.95:
             self.notes.append("Where few games have a winner, the gap is scaled up to match.")
 
@@ -146,18 +148,29 @@ class _Trials:
         ranking, confirmed = self.ranked(_SCREENING), self.ranked(_CONFIRMING)
         if ranking.empty:
             return None
-        best = self.variants[(confirmed if len(confirmed) else ranking).index[0]]
+        stage, standings = (_CONFIRMING, confirmed) if len(confirmed) else (_SCREENING, ranking)
+        best = standings.index[0]
         labels = {
             repr(variant): ", ".join(f"{name}={getattr(variant, name)!r}" for name in self.options)
             for variant in self.variants
         }
-        notes = [STOPPED] * self.lab.stopped + list(dict.fromkeys(self.notes))
+        warnings = [STOPPED] * self.lab.stopped + self.warnings
+        warnings += [self.repeats[n] for n in ranking.index if n in self.repeats][:1]
+        drawn = max(level["no winner"] for level in self.rows[stage, best])
+        if (
+            self.goal is FAIREST
+            and drawn.estimate > MANY_DRAWN
+            and not standings["no contest"][best]
+        ):
+            warnings.append(f"Most of its games have no winner: {spell(drawn)}.")
+        notes = list(self.notes)
         if len(self.levels) > 1:
             notes.append(
                 "Each variant has its worst level's figure, and its smallest level's games."
             )
         tables = _by_rank(ranking), _by_rank(confirmed), skipped
-        return Sweep(best, *tables, bots, self.seed, self.goal, labels, tuple(notes))
+        remarks = (tuple(dict.fromkeys(said)) for said in (notes, warnings))
+        return Sweep(self.variants[best], *tables, bots, self.seed, self.goal, labels, *remarks)
 
 
 def _times(sign: int, value: Estimate) -> Estimate:
@@ -188,6 +201,7 @@ class Sweep(Findings):
     #: For each variant, the options that were swept.
     _labels: dict[str, str]
     _remarks: tuple[str, ...] = ()
+    _warnings: tuple[str, ...] = ()
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw the best variants as first measured, and the leaders as confirmed."""
@@ -253,7 +267,8 @@ class Sweep(Findings):
             yield "text", "It has not been confirmed on fresh seeds, and may be only the luckiest."
         else:
             value = spell(estimates(self.confirmed)[0], self._goal.built_in)
-            yield "text", f"On fresh seeds, {self._goal.quantity}: {value}. {self._standing()}"
+            yield "text", f"In fresh games, {self._goal.quantity}: {value}. {self._standing()}"
+        yield from (("warning", words) for words in self._warnings)
         columns = {
             heading: {
                 name: spell(value, self._goal.built_in)
@@ -262,26 +277,37 @@ class Sweep(Findings):
             for heading, table in self._stages().items()
         }
         table = pd.DataFrame(columns, index=list(self._shown()["variant"]))
-        yield table.set_axis(self._names(self._shown())).fillna("")
+        table = table.set_axis(self._names(self._shown())).fillna("")
+        yield table.rename_axis(columns=self._goal.quantity)
         yield "note", " ".join(self._notes())
+        yield "hint", " ".join(self._hints())
 
     def _notes(self) -> Iterator[str]:
         yield from self._remarks
         if len(self._shown()) < len(self.ranking):
-            yield f"These are the best of {len(self.ranking):,}: see .ranking."
+            yield f"These are the best of {len(self.ranking):,} variants."
         if not self.skipped.empty:
-            yield f"The rules refuse {len(self.skipped):,} of the combinations: see .skipped."
+            yield f"The rules refuse {len(self.skipped):,} of the combinations."
         yield "Brackets hold 95% intervals, and those of the fresh games hold all at once."
         yield f"Seed {self.seed}."
+
+    def _hints(self) -> Iterator[str]:
+        if len(self._shown()) < len(self.ranking):
+            yield "See .ranking for the others."
+        if not self.skipped.empty:
+            yield "See .skipped for the reasons."
         yield arguments.paths(
             dict(zip(self.ranking["variant"], self.ranking["engine"], strict=True))
         )
 
-    def _background(self) -> dict[str, str]:
+    def _rules(self) -> dict[str, str]:
+        return described([self.best])
+
+    def _terms(self) -> dict[str, str]:
         quantity = self._goal.quantity
         meanings = {quantity: GLOSSARY[quantity]} if self._goal.built_in else {}
         fresh = "new games for the leaders, since the best of many is partly the luckiest"
-        return described([self.best]) | meanings | {"fresh games": fresh}
+        return meanings | {"fresh games": fresh}
 
 
 def _no_contest(table: pd.DataFrame) -> pd.Series[bool]:

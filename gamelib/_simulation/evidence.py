@@ -19,8 +19,19 @@ def are_repeats(distinct: int, games: int, by_chance: bool | None) -> bool:
     return 2 * distinct <= games and (by_chance is not None or distinct <= _FEW)
 
 
+def _is_joined_to_itself(results: pd.DataFrame) -> bool:
+    """Whether each game's number comes again and again, and always with the same result."""
+    numbers = results.index
+    if numbers.name != "game" or numbers.is_unique or 2 * numbers.nunique() > len(numbers):
+        return False
+    rows = results.filter(regex=r"^(winner|score_\d|turns|moves)$")
+    return len(rows.reset_index().drop_duplicates()) == numbers.nunique()
+
+
 def evidence(results: pd.DataFrame) -> pd.DataFrame:
     """The rows that count: all of them, or else one for each distinct game."""
+    if _is_joined_to_itself(results):
+        results = results[~results.index.duplicated()]
     bots, by_chance = results.attrs.get("bots", [""]), results.attrs.get("by_chance")
     # Our bots draw lots on every tie, so one game over and over is a true finding about them.
     ours = by_chance is not False and all(b in NAMED or b.startswith("MCTS(") for b in bots)

@@ -1,16 +1,14 @@
 """The workbench's controls: choose a game and its options, and get the report."""
 
-import base64
 import inspect
-import io
 from html import escape
 from typing import Any
 
 import ipywidgets as widgets
 from IPython.display import publish_display_data
-from matplotlib.figure import Figure
 
-from gamelib._analysis.report import Report, report
+from gamelib._analysis.report import report
+from gamelib._analysis.showing.page import image
 from gamelib._board.keepsake import SCRIPT, Keepsake
 from gamelib._core.game import Game
 from gamelib._games.terzetto.game import Terzetto
@@ -96,7 +94,7 @@ class Workbench(widgets.VBox):  # type: ignore[misc]
         self._findings.value = "Playing. This takes about half a minute."
         try:
             found = report(self.game, seed=1)
-            self._show(found._repr_html_() + _chart(found))
+            self._show(found._repr_html_() + image(found.plot))
         except (Exception, KeyboardInterrupt) as error:  # an error in a callback is never shown
             self._show(f"<b>No report:</b> {escape(repr(error))}")
         finally:
@@ -125,12 +123,3 @@ def _controls_for(kind: type[Game]) -> dict[str, Any]:
             menus[name] = widgets.Dropdown(options=values, description=name, **_LOOK)
             menus[name].value = option.default
     return menus | boxes
-
-
-def _chart(found: Report) -> str:
-    """Drawn without pyplot, which is not safe in a callback."""
-    figure, png = Figure(layout="constrained"), io.BytesIO()
-    found.plot(ax=figure.subplots())
-    figure.savefig(png, format="png", dpi=120)
-    data = base64.b64encode(png.getvalue()).decode()
-    return f'<img alt="Who wins at each level" width="640" src="data:image/png;base64,{data}">'

@@ -46,6 +46,12 @@ def test_ctrl_c_before_any_game_has_finished():
     assert stop.value.results is None
 
 
+def test_a_slip_in_a_measure_keeps_the_games():
+    with pytest.raises(AttributeError, match=r"Interrupted\.results"):
+        CALLS["report"]("random", measures={"short": lambda games: games.turn < 7})
+    assert len(Interrupted.results) == 20
+
+
 @pytest.mark.parametrize("call", CALLS)
 def test_the_same_call_is_answered_from_its_store(call, tmp_path):
     def files():
@@ -84,6 +90,8 @@ def test_a_saved_page_stands_alone_and_runs_nothing(find, tmp_path):
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert page.startswith("<!DOCTYPE html>")
     assert "<script" not in page
+    assert "What was tested" in page
+    assert "Triplets()" not in page
     assert set(re.findall(r'(?:src|href)="([^,"]*)', page)) == {"data:image/png;base64"}
     with pytest.raises(ValueError, match=r"\.html"):
         found.save(tmp_path / "page.pdf")

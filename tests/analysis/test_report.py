@@ -95,7 +95,7 @@ def test_search_pays(small):
 def test_a_seed_gives_the_same_report_whatever_the_workers(small):
     again = report(SMALL, ["random", "greedy"], 100, skill=[4, 8], seed=1, workers=1)
     assert repr(again) == repr(small)
-    assert "Seed 1. The rules ran compiled." in " ".join(repr(small).split())
+    assert repr(small).endswith("Seed 1.\nThe rules ran compiled.")
 
 
 def test_search_gains_nothing_where_the_first_move_wins():
@@ -208,6 +208,12 @@ def test_a_designers_own_measures():
     assert ["%" in found.summary[name]["random"] for name in own] == [True, False, False]
 
 
+def test_a_measure_that_agrees_by_luck_keeps_some_doubt():
+    own = {"marathons": lambda games: (games.turns > 9).mean()}
+    found = report(TIC_TAC_TOE, "random", 12, skill=False, measures=own, seed=1)
+    assert found.measures.set_index("measure").high["marathons"] > 0.2
+
+
 def test_a_table_gets_the_measures_that_the_lab_would_have_taken(small):
     table = simulate(SMALL, "greedy", 100, seed=1)
     expected = small.measures.query("bots == 'greedy'").reset_index(drop=True)
@@ -225,8 +231,8 @@ def test_a_table_without_its_attrs_keeps_the_measures_that_need_no_moves():
 
 def test_more_games_come_with_a_time_that_stays_out_of_the_tables():
     found = report(Terzetto(), "random", 20, skill=False, tolerance=0.3, seed=1)
-    assert "should settle it. One core would take" in " ".join(repr(found).split())
-    assert "core" not in found.verdicts.text[0]
+    assert "should settle it. That would take" in " ".join(repr(found).split())
+    assert "would take" not in found.verdicts.text[0]
     times = [duration(seconds) for seconds in (5, 70, 1500, 7000, 400_000)]
     assert times[0] == "under a minute"
     assert times[1:] == [f"about {t}" for t in ("1 minute", "20 minutes", "2 hours", "5 days")]

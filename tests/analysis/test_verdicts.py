@@ -46,8 +46,25 @@ def test_a_gap_is_judged_by_how_many_games_are_won(wins, verdict):
     assert report(table_of(*wins, games=10_000)).verdicts.verdict[0] == verdict
 
 
-def test_a_game_that_nobody_wins_is_not_crowned():
-    found = sweep(TIC_TAC_TOE, {"line": [4, 3]}, games=100, seed=1)
+def test_a_few_drawn_games_ask_only_for_enough_to_show_no_contest():
+    verdict = report(table_of(0, 0, games=20)).verdicts.iloc[0]
+    assert verdict.verdict == "undecided"
+    assert "have no winner" in verdict.text
+    assert verdict.more_games < 200
+    assert report(table_of(0, 0, games=20 + verdict.more_games)).verdicts.verdict[0] == "no contest"
+
+
+def test_a_rough_gap_near_the_tolerance_does_not_ask_for_the_earth():
+    assert 1000 < report(table_of(10, 9, games=24)).verdicts.more_games[0] < 5000
+
+
+def test_a_sweep_owns_up_to_a_best_that_is_mostly_drawn():
+    assert "have no winner" in repr(sweep(Triplets(), {"line": [4]}, games=200, seed=1))
+
+
+@pytest.mark.parametrize("games", [4, 100])
+def test_a_game_that_nobody_wins_is_not_crowned(games):
+    found = sweep(TIC_TAC_TOE, {"line": [4, 3]}, games=games, seed=1)
     assert found.best.line == 3
     assert "line=4 (no contest)" in repr(found)
     assert title(sweep(TIC_TAC_TOE, {"line": [4]}, games=100, seed=1)).startswith("No contest")
@@ -106,7 +123,14 @@ def test_one_game_played_over_and_over_counts_once(capsys):
     for goal in "fairest", lambda games: games.turns.mean():
         swept = " ".join(repr(sweep(TIC_TAC_TOE, grid, goal, first_move, 30, seed=1)).split())
         assert "cannot separate" in swept
-        assert "repeat themselves" in swept
+        assert "30 games hold only 1 distinct game" in swept
+
+
+def test_a_run_joined_to_itself_counts_once():
+    first, second = (simulate(Triplets(), games=100, seed=seed) for seed in (1, 2))
+    assert win_rates(pd.concat([first] * 5)).round(9).equals(win_rates(first).round(9))
+    assert "only 100 distinct games" in report(pd.concat([first] * 5)).verdicts.text[0]
+    assert report(pd.concat([first, second])).measures.games[0] == 200
 
 
 def test_games_that_repeat_by_chance_all_count():

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from gamelib._analysis.measuring.measures import Measured
-from gamelib._analysis.measuring.verdicts import is_no_contest, repeated
+from gamelib._analysis.measuring.verdicts import is_seldom_won, repeated
 from gamelib._analysis.showing.words import spell
 
-_MANY_SCORELESS, _MANY_DRAWN = 0.1, 0.5
+_MANY_SCORELESS, MANY_DRAWN = 0.1, 0.5
 #: Play has stalled if it scores less than this share of what another level does.
 _STALLED = 0.6
 _FEWEST_FOR_A_SHAPE = 20
@@ -24,7 +24,7 @@ def cautions(run: Measured, earlier: Mapping[str, Measured]) -> Iterator[tuple[s
     yield from _stall(run, earlier)
     if "scoreless" in found and found["scoreless"].low > _MANY_SCORELESS:
         yield "scoreless", f"Nobody scores in {spell(found['scoreless'])} of games."
-    if "seat gap" in found and found["no winner"].low > _MANY_DRAWN and not is_no_contest(found):
+    if "seat gap" in found and found["no winner"].low > MANY_DRAWN and not is_seldom_won(found):
         yield "no winner", f"Most games have no winner: {spell(found['no winner'])}."
     for name, values in run.values.items():
         if mean_misleads(values):
@@ -56,5 +56,5 @@ def _shape(name: str, values: pd.Series[float]) -> str:
     low, median, high = values.quantile([0.1, 0.5, 0.9], interpolation="nearest")
     return (
         f"{name.capitalize()}: the mean of {values.mean():.3g} is not typical. The median is "
-        f"{median:.4g}; a tenth of games have {low:.4g} or less, and a tenth {high:.4g} or more."
+        f"{median:.4g}, and the middle eight games in ten range from {low:.4g} to {high:.4g}."
     )

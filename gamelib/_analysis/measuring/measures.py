@@ -43,6 +43,8 @@ class Measured:
     values: dict[str, pd.Series[float]] = field(default_factory=dict)
     #: The measures that are not shares.
     amounts: set[str] = field(default_factory=set)
+    #: Unless the table cannot be played again.
+    rules: Game | None = None
     note: str = ""
     #: What a game takes one core, if the lab played these.
     seconds: float | None = None
@@ -81,7 +83,7 @@ def measure_games(
     worth = tables.worth_of_a_point(table)
     results = evidence(table)
     found = Measured(table, len(results), len(set(table.attrs.get("bots", ()))) > 1, worth)
-    rules = _rules_of(results, game, found)
+    rules = found.rules = _rules_of(results, game, found)
     found.estimates |= outcomes(results)
     found.add_mean("length", tables.numbers(results, "turns"), within=POSITIVE)
     points_count = _add_points(found, results, rules)

@@ -34,12 +34,14 @@ class Ladder:
     _seconds: dict[int, float] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, start: State, doublings: Sequence[int], games: int, seed: int) -> Ladder:
+    def of(
+        cls, start: State, doublings: Sequence[int], games: int, seed: int, bulk: float
+    ) -> Ladder:
         if not doublings:
             return cls()
         pairs = {_RANDOM: (bot("random"), MCTS(simulations=doublings[0]))}
         pairs |= {n: (MCTS(simulations=n), MCTS(simulations=2 * n)) for n in doublings}
-        return cls({n: _contest(start, *pairs[n], games, seed_for(seed, n)) for n in pairs})
+        return cls({n: _contest(start, *pairs[n], games, seed_for(seed, n), bulk) for n in pairs})
 
     @property
     def runs(self) -> list[Run]:
@@ -94,7 +96,7 @@ class Ladder:
         }
 
 
-def _contest(start: State, weak: Bot, strong: Bot, games: int, seed: int) -> list[Run]:
+def _contest(start: State, weak: Bot, strong: Bot, games: int, seed: int, bulk: float) -> list[Run]:
     """The strong bot takes each side in turn. In a game for one, each bot plays alone."""
     seats, sides = start.game.seats, sides_of(start.game)
     line_ups = [
@@ -104,7 +106,7 @@ def _contest(start: State, weak: Bot, strong: Bot, games: int, seed: int) -> lis
     if sides == 1:
         line_ups.insert(0, (weak,) * seats)
     each = -(-games // len(line_ups))
-    return [Run(start, bots, each, seed_for(seed, n)) for n, bots in enumerate(line_ups)]
+    return [Run(start, bots, each, seed_for(seed, n), bulk) for n, bots in enumerate(line_ups)]
 
 
 def _gain(tables: Sequence[pd.DataFrame]) -> Estimate:

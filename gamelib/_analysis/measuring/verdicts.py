@@ -34,8 +34,9 @@ def judge(value: Estimate, tolerance: float, within: str, beyond: str) -> tuple[
 def games_needed(value: Estimate, tolerance: float) -> int:
     """About how many more games would settle it, if the truth is what was measured."""
     reach = max(value.high - value.estimate, value.estimate - value.low)
-    # No number of games settles a value that is exactly at the tolerance.
-    distance = max(abs(value.estimate - tolerance), tolerance / 10)
+    # No number of games settles a value that is exactly at the tolerance, but a rough estimate
+    # that falls there has probably done so by luck.
+    distance = max(abs(value.estimate - tolerance), min(reach / 4, tolerance), tolerance / 10)
     in_all = value.games * (_POWER_FACTOR * reach / distance) ** 2
     more = max(in_all - value.games, value.games / 2, 10)
     return int(round(more, 1 - math.floor(math.log10(more))))
@@ -48,33 +49,38 @@ def strictness(found: Mapping[str, Estimate]) -> float:
     return min(average / _USUAL_WINS, 1)
 
 
-def is_no_contest(found: Mapping[str, Estimate]) -> bool:
-    return found["no winner"].low > _NO_CONTEST
+def is_seldom_won(found: Mapping[str, Estimate]) -> bool:
+    return found["no winner"].estimate > _NO_CONTEST
 
 
 def fairness(measured: Measured, tolerance: float) -> Verdict:
     found = measured.estimates
     rates = {name: value.estimate for name, value in found.items() if is_win_rate(name)}
     best, worst = (pick(rates, key=rates.__getitem__) for pick in (max, min))
-    gap, limit = found["seat gap"], tolerance * strictness(found)
+    gap, drawn, limit = found["seat gap"], found["no winner"], tolerance * strictness(found)
     places = ".0%" if rates[best] >= 0.1 else ".1%"
     who_won = f"{best.capitalize()} {rates[best]:{places}} of games and {worst} "
     who_won += format(rates[worst], places)
     repeats = repeated(measured.games, len(measured.table))
     if measured.mixed:
-        why = "The seats had different players, so a better player looks like a better seat."
+        why = (
+            "The seats had different players, so a better player looks like a better seat. "
+            "To judge the game, give every seat the same bot, or let people change seats."
+        )
         return Verdict("undecided", 0, f"{repeats}{who_won}. {why}")
     verdict, more = judge(gap, limit, "fair", "unfair")
-    if is_no_contest(found):
-        words = f"{repeats}Nobody wins {spell(found['no winner'])} of games."
-        return Verdict("no contest", 0, words + f" {who_won}." * (gap.low > 0))
+    if is_seldom_won(found):
+        words = f"{repeats}{spell(drawn)} of games have no winner." + f" {who_won}." * (gap.low > 0)
+        verdict, more = judge(drawn, _NO_CONTEST, "undecided", "no contest")
+        more *= not repeats
+        return Verdict(verdict, more, words + _what_next(more))
     allowed = f"{percentage(limit)} allowed"
     if limit < 0.95 * tolerance:
-        allowed += f" when only {1 - found['no winner'].estimate:.0%} have a winner"
+        allowed += f" when only {1 - drawn.estimate:.0%} of games have a winner"
     words = {
-        "fair": f"The gap between seats is {spell(gap)} of games, within the {allowed}.",
+        "fair": f"The gap between the seats' win rates is {spell(gap)}, within the {allowed}.",
         "unfair": f"{who_won}: a gap of {spell(gap)}, beyond the {allowed}.",
-        "undecided": f"The gap between seats is {spell(gap)} of games, against {allowed}.",
+        "undecided": f"The gap between the seats' win rates is {spell(gap)}, against {allowed}.",
     }[verdict]
     if repeats:  # more of the same would settle nothing
         return Verdict(verdict, 0, repeats + words)
@@ -85,7 +91,7 @@ def repeated(distinct: int, games: int) -> str:
     if distinct == games:
         return ""
     return (
-        f"These players repeat themselves: the {games:,} games hold only "
+        f"Games repeat: the {games:,} games hold only "
         f"{counted(distinct, 'distinct game')}, and no more are counted. "
     )
 

@@ -39,6 +39,8 @@ class Run(NamedTuple):
     bots: tuple[Bot, ...]
     games: int
     seed: int
+    #: How many times more work a game is than one of Triplets.
+    bulk: float = 1
 
     @classmethod
     def of(cls, start: State, bots: LineUp, games: int, seed: int) -> Run:
@@ -46,7 +48,7 @@ class Run(NamedTuple):
 
     @property
     def effort(self) -> float:
-        return self.games * sum(map(effort, self.bots)) / len(self.bots)
+        return self.bulk * self.games * sum(map(effort, self.bots)) / len(self.bots)
 
     @property
     def mixed(self) -> bool:
@@ -65,14 +67,15 @@ class Lab:
     def working(self, title: str, runs: Iterable[Run]) -> Iterator[None]:
         """Ctrl-C leaves this block, and `hand_over` then raises it again."""
         try:
-            with job_bar(sum(run.effort for run in runs), title) as self._bar:
+            total = sum(run.effort for run in runs) + 1  # rounding must not pass the bar's end
+            with job_bar(total, title) as self._bar:
                 yield
         except KeyboardInterrupt:
             self.stopped = True
 
     def play(self, run: Run, keep: Callable[[pd.DataFrame, float | None], None]) -> None:
         """Give `keep` the games, and the seconds that each took, even after Ctrl-C."""
-        table = seconds = None
+        table, seconds, before = None, None, self._bar.n
         try:
             with part_of(self._bar, run.effort):
                 table, seconds = timed_simulation(
@@ -84,11 +87,18 @@ class Lab:
                     executor=self.executor,
                     store=self.store,
                 )
+            # Games from the store took no time, so they must not count towards the bar's pace.
+            self._bar.total -= run.effort - (self._bar.n - before)
             keep(table, seconds)
         except KeyboardInterrupt as stop:
             table = stop.results if isinstance(stop, Interrupted) and table is None else table
             if table is not None and len(table):
                 keep(table, seconds)
+            raise
+        except Exception as error:
+            if table is not None:  # a slip in a measure or a goal should not cost a night's games
+                Interrupted.results = table
+                error.add_note("The games just played are in gamelib.Interrupted.results.")
             raise
 
     def hand_over(self, findings: T | None) -> T:

@@ -6,11 +6,12 @@ import os
 import textwrap
 from collections.abc import Callable, Iterator
 from html import escape
+from itertools import takewhile
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import pandas as pd
 
-from gamelib._analysis.showing.page import write_page
+from gamelib._analysis.showing.page import Page
 from gamelib._analysis.showing.words import spell as spell
 from gamelib._analysis.stats.intervals import Estimate
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Block: TypeAlias = (
-    tuple[Literal["title", "text", "warning", "code", "note"], str]
+    tuple[Literal["title", "text", "warning", "code", "note", "hint"], str]
     | tuple[Literal["verdict"], str, str]
     | pd.DataFrame
 )
@@ -32,6 +33,8 @@ _TAGS = {
     "code": '<pre style="font-family:monospace;white-space:pre-wrap;margin:.3em 1em .8em">{}</pre>',
     "note": '<p style="font-size:.9em;opacity:.75;margin:.3em 0">{}</p>',
 }
+#: A hint is a note for whoever is at the keyboard, so a saved page leaves it out.
+_TAGS["hint"] = _TAGS["note"]
 
 
 class Findings:
@@ -42,10 +45,11 @@ class Findings:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one web page, with the figures in it and no script, for anybody to read."""
-        blocks = list(self._blocks())
-        title = next(block[1] for block in blocks if isinstance(block, tuple))
-        body = "".join(map(_as_html, blocks[1:]))
-        write_page(path, title, body, self._figures(), self._background())
+        title, *blocks = (block for block in self._blocks() if _kind(block) != "hint")
+        words = list(takewhile(lambda block: _kind(block) not in ("title", "table"), blocks))
+        findings, numbers = ("".join(map(_as_html, b)) for b in (words, blocks[len(words) :]))
+        page = Page(_as_text(title), self._rules(), findings, numbers, self._terms())
+        page.write(path, self._figures())
 
     def _blocks(self) -> Iterator[Block]:
         """The first is the title."""
@@ -55,7 +59,11 @@ class Findings:
         """Each takes `ax=`."""
         return [self.plot]
 
-    def _background(self) -> dict[str, str]:
+    def _rules(self) -> dict[str, str]:
+        """A sentence on each game and house rule."""
+        return {}
+
+    def _terms(self) -> dict[str, str]:
         """Terms that a stranger needs to have explained."""
         return {}
 
@@ -68,6 +76,10 @@ class Findings:
         return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:64em">{body}</div>'
 
 
+def _kind(block: Block) -> str:
+    return "table" if isinstance(block, pd.DataFrame) else block[0]
+
+
 def _as_text(block: Block) -> str:
     if isinstance(block, pd.DataFrame):
         with pd.option_context("display.max_colwidth", None):
@@ -75,8 +87,10 @@ def _as_text(block: Block) -> str:
     kind, text = block[0], " ".join(block[1:])
     if kind == "code":
         return textwrap.indent(text, "    ")
-    wrapped = textwrap.fill(text, _WIDTH, break_on_hyphens=False)
-    return textwrap.indent(wrapped, "  ! ") if kind == "warning" else wrapped
+    first, rest = ("  ! ", "    ") if kind == "warning" else ("", "")
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )
 
 
 def _as_html(block: Block) -> str:

@@ -1,5 +1,10 @@
 """What each measure means, for axes and for readers who have no manual."""
 
+import inspect
+from collections.abc import Iterable
+
+from gamelib._core.game import BUILT_IN, Game
+
 #: Each is short enough to label an axis.
 GLOSSARY = {
     "no winner": "share of games that no one side wins",
@@ -21,14 +26,16 @@ GLOSSARY = {
 AMOUNTS = frozenset({"length", "score", "points", "lead", "margin", "lead changes", "choices"})
 SIGNED = frozenset({"edge", "lead"})
 
-#: For a page that is sent to somebody else.
-HOW_TO_READ = {
-    "bots": "programs that play the game. A finding is about the players named, and may not hold "
-    "for stronger or weaker ones",
-    "random": "a bot that makes any legal move",
-    "greedy": "a bot that makes the move that scores best at once",
-    "MCTS": "a bot that tries out games before each move. The number says how many: more is "
-    "stronger",
+#: These are for a page that is sent to somebody else, which explains the words that it uses.
+PLAYERS = {
+    "bots": "Programs that play the game. A finding is about the players named, and may not hold "
+    "for stronger or weaker ones.",
+    "random": "A bot that makes any legal move.",
+    "greedy": "A bot that makes whichever move scores best at once.",
+    "MCTS": "A bot that looks ahead, by trying out games (simulations) before each move. The "
+    "number says how many: more is stronger.",
+}
+TERMS = {
     "95% interval": "the range in brackets, or the bar in a chart. It allows for luck, and holds "
     "the true value about 19 times in 20",
     "fair": "no seat wins much more often than another. A seat is a place in the order of play",
@@ -36,3 +43,19 @@ HOW_TO_READ = {
     "undecided": "these games are not enough to tell",
     "seed": "the number that makes the same games come out again",
 }
+
+
+def described(games: Iterable[Game]) -> dict[str, str]:
+    """The first paragraph of each game's docstring, after that of any game that it builds on."""
+    kinds = [
+        kind
+        for game in games
+        for kind in reversed(type(game).__mro__)
+        if kind.__doc__
+        and (not kind.__module__.startswith("gamelib.") or kind in BUILT_IN.values())
+    ]
+    return {
+        kind.__name__: " ".join(inspect.cleandoc(kind.__doc__ or "").split("\n\n")[0].split())
+        for kind in kinds
+        if issubclass(kind, Game)
+    }

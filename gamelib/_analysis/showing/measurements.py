@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
 from gamelib._analysis.measuring.cautions import cautions
-from gamelib._analysis.measuring.measures import Measured, is_win_rate
+from gamelib._analysis.measuring.measures import is_win_rate
+from gamelib._analysis.running.runs import STOPPED
+from gamelib._analysis.running.survey import Survey
 from gamelib._analysis.showing.findings import Findings, estimates
-from gamelib._analysis.showing.glossary import AMOUNTS, GLOSSARY, SIGNED
+from gamelib._analysis.showing.glossary import AMOUNTS, GLOSSARY, SIGNED, described
 from gamelib._analysis.showing.plots import draw_estimates
-from gamelib._analysis.showing.words import counted, duration, spell
+from gamelib._analysis.showing.words import counted, duration, roughly, spell
 from gamelib._analysis.stats.intervals import Estimate
-from gamelib._core.game import Game
 from gamelib._core.options import listing, suggestion
+from gamelib._system.workers import cores
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,9 +44,13 @@ class Details:
     rules: dict[str, str] = field(default_factory=dict)
     #: The runs that came as tables.
     given: frozenset[Key] = frozenset()
+    stopped: bool = False
+    #: Why the rules are not compiled.
+    slow: str = ""
 
     @classmethod
-    def of(cls, found: Mapping[Key, Measured], games: Iterable[Game], *notes: str) -> Details:
+    def of(cls, survey: Survey) -> Details:
+        found = survey.found
         warnings, keys = [], list(found)
         for number, (key, run) in enumerate(found.items()):
             levels = {k[-1]: found[k] for k in keys[:number] if k[:-1] == key[:-1]}
@@ -60,15 +65,11 @@ class Details:
             warnings,
             {key: run.seconds for key, run in found.items() if run.seconds is not None},
             AMOUNTS.union(*(run.amounts for run in found.values())),
-            tuple(filter(None, dict.fromkeys([*notes, *(run.note for run in found.values())]))),
-            described(games),
+            tuple(dict.fromkeys(run.note for run in found.values() if run.note)),
+            described(run.rules for run in found.values() if run.rules),
+            survey.given,
+            survey.lab.stopped,
         )
-
-
-def described(games: Iterable[Game]) -> dict[str, str]:
-    """The first paragraph of each game's docstring."""
-    kinds = dict.fromkeys(map(type, games))
-    return {k.__name__: inspect.cleandoc(k.__doc__).split("\n\n")[0] for k in kinds if k.__doc__}
 
 
 def tidy(found: Mapping[Key, Mapping[str, Estimate]], by: Sequence[str]) -> pd.DataFrame:
@@ -139,15 +140,19 @@ class Measurements(Findings):
         seconds = self._of_run(self._details.seconds, key)
         if not games or seconds is None:
             return ""
-        return f" One core would take {duration(games * seconds)}."
+        wait = games * seconds / cores()
+        where = f" on {counted(cores(), 'processor core')}" * (wait >= 60)
+        return f" That would take {duration(wait)}{where}."
 
     def _warnings_for(self, key: Key) -> Iterator[tuple[Any, str]]:
         for run, _, text in self._details.warnings:
             if run[: len(key)] == key:
                 yield "warning", text
 
-    def _unjudged_warnings(self) -> Iterator[tuple[Any, str]]:
-        """In a game for one, there are no verdicts for them to follow."""
+    def _other_warnings(self) -> Iterator[tuple[Any, str]]:
+        """Those with no verdict to follow, as in a game for one."""
+        if self._details.stopped:
+            yield "warning", STOPPED
         judged = self._keys(self.verdicts)
         for run, _, text in self._details.warnings:
             if (key := run[: len(self._by)]) not in judged:
@@ -176,9 +181,11 @@ class Measurements(Findings):
             values = dict(zip(self._keys(rows), estimates(rows), strict=True))
             series[name] = [values.get(key) for key in self._keys(runs)]
         labels = self._labels(runs)
-        return draw_estimates(
+        ax = draw_estimates(
             ax, labels, series, title=title, label="share of games", basis=self._basis
         )
+        ax.set_xlim(left=0)
+        return ax
 
     def _plot_measure(self, ax: Axes | None, measure: str, **options: Any) -> Axes:
         """Where its mean misleads, the whole distribution is drawn behind it."""
@@ -207,15 +214,18 @@ class Measurements(Findings):
         """A title that gives the lowest and the highest value."""
         rows = self._rows_for(self.measures, measure).dropna().sort_values("estimate")
         values = [
-            f"{spell(value, self._is_share(measure)).partition(' ')[0]} with {', '.join(key)}"
+            f"{roughly(value.estimate, self._is_share(measure))} with {', '.join(key)}"
             for key, value in zip(self._keys(rows), estimates(rows), strict=True)
         ]
         span = f"from {values[0]} to {values[-1]}" if len(values) > 1 else "".join(values)
         return f"{(name or measure).capitalize()}: {span or 'no games to measure'}"
 
-    def _background(self) -> dict[str, str]:
+    def _rules(self) -> dict[str, str]:
+        return self._details.rules
+
+    def _terms(self) -> dict[str, str]:
         shown = set(self.measures["measure"])
-        return self._details.rules | {n: words for n, words in GLOSSARY.items() if n in shown}
+        return {name: words for name, words in GLOSSARY.items() if name in shown}
 
 
 def axis_label(measure: str) -> str:

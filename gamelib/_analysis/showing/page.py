@@ -5,13 +5,12 @@ from __future__ import annotations
 import base64
 import io
 import os
-import re
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from gamelib._analysis.showing.glossary import HOW_TO_READ
+from gamelib._analysis.showing.glossary import PLAYERS, TERMS
 from gamelib._analysis.showing.plots import height_for
 from gamelib._system.files import write_atomically
 
@@ -32,7 +31,7 @@ h2 {{ font-size: 1.2em; margin-top: 1.6em; }}
 table {{ border-collapse: collapse; font-size: .85em; margin: .6em 0; }}
 th, td {{ padding: .25em .6em; text-align: right; border-bottom: 1px solid #ddd; }}
 tbody th {{ text-align: left; }}
-img {{ display: block; width: 45em; max-width: 100%; margin: 1.5em 0; }}
+img {{ display: block; max-width: 100%; margin: 1.5em 0; }}
 dl {{ display: grid; grid-template-columns: fit-content(40%) 1fr; gap: .2em 1em; }}
 dt {{ font-weight: 600; }}
 dd {{ margin: 0; }}
@@ -41,36 +40,48 @@ dd {{ margin: 0; }}
 <body>
 <h1>{title}</h1>
 {body}
-{figures}
-<h2>How to read this</h2>
-<dl>{terms}</dl>
 <p><small>Made with gamelib.</small></p>
 </body>
 </html>
 """
 
 
-def write_page(
-    path: str | os.PathLike[str],
-    title: str,
-    body: str,
-    figures: Sequence[Callable[..., Axes]],
-    background: Mapping[str, str],
-) -> None:
-    """Only `body` is HTML."""
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"findings are saved as a web page, so end {os.fspath(path)!r} in .html")
-    used = {t: m for t, m in HOW_TO_READ.items() if re.search(t, title + body, re.IGNORECASE)}
-    terms = "".join(
-        f"<dt>{escape(term)}</dt><dd>{escape(meaning)}</dd>"
-        for term, meaning in (used | dict(background)).items()
-    )
-    images = "\n".join(map(_image, figures))
-    page = _PAGE.format(title=escape(title), body=body, figures=images, terms=terms)
-    write_atomically(path, page.encode())
+class Page(NamedTuple):
+    """Only `findings` and `numbers` are HTML."""
+
+    title: str
+    rules: Mapping[str, str]
+    findings: str
+    numbers: str
+    terms: Mapping[str, str]
+
+    def write(self, path: str | os.PathLike[str], figures: Sequence[Callable[..., Axes]]) -> None:
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"findings are saved as a web page: end {os.fspath(path)!r} in .html")
+        sections = {
+            "What was tested": _definitions({**self.rules, **self._used(PLAYERS)}),
+            "What we found": self.findings + "".join(map(image, figures)),
+            "The numbers": self.numbers,
+            "Terms": _definitions({**self._used(TERMS), **self.terms}),
+        }
+        body = "\n".join(f"<h2>{name}</h2>\n{html}" for name, html in sections.items() if html)
+        page = _PAGE.format(title=escape(self.title), body=body)
+        for game in self.rules:
+            page = page.replace(f"{game}()", game)
+        write_atomically(path, page.encode())
+
+    def _used(self, meanings: Mapping[str, str]) -> dict[str, str]:
+        text = (self.title + self.findings + self.numbers).casefold()
+        return {term: meaning for term, meaning in meanings.items() if term.casefold() in text}
 
 
-def _image(draw: Callable[..., Axes]) -> str:
+def _definitions(meanings: Mapping[str, str]) -> str:
+    rows = (f"<dt>{escape(term)}</dt><dd>{escape(text)}</dd>" for term, text in meanings.items())
+    return f"<dl>{''.join(rows)}</dl>" if meanings else ""
+
+
+def image(draw: Callable[..., Axes]) -> str:
+    """An `<img>` that holds what `draw(ax=...)` draws."""
     from matplotlib.figure import Figure  # not pyplot, which would show it in a notebook too
 
     figure, png = Figure(layout="constrained"), io.BytesIO()
@@ -78,4 +89,5 @@ def _image(draw: Callable[..., Axes]) -> str:
     figure.set_size_inches(7.5, height_for(len(ax.get_yticks()), max(len(ax.containers), 2)))
     figure.savefig(png, format="png", dpi=150)
     data = base64.b64encode(png.getvalue()).decode()
-    return f'<img alt="{escape(ax.get_title("left"))}" src="data:image/png;base64,{data}">'
+    title = escape(" ".join(ax.get_title("left").split()))
+    return f'<img alt="{title}" width="720" src="data:image/png;base64,{data}">'

@@ -24,6 +24,12 @@ def percentage(fraction: float) -> str:
     return f"{fraction * 100:.2g}%" if fraction < 0.1 else f"{fraction * 100:.3g}%"
 
 
+def roughly(value: float, percent: bool) -> str:
+    """For a figure's title, when its bars give the intervals."""
+    number = 100 * value if percent else value
+    return format(number, "z,.0f" if abs(number) >= 10 else "z.2g") + "%" * percent
+
+
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 

@@ -111,6 +111,7 @@ def resampled(
     rng = np.random.default_rng(games.attrs.get("seed") or 0)
     again = [statistic(games.take(rng.integers(count, size=count))) for _ in range(_RESAMPLES)]
     spread = float(pd.Series(again, dtype="Float64").std())
+    spread = spread or z_score(confidence) / count  # the games may agree by luck, as in `mean`
     reach = t_score(confidence, min(_RESAMPLES, count) - 1) * spread
     return Estimate(value, value - reach, value + reach, count)
 
