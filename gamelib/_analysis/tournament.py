@@ -15,8 +15,10 @@ from gamelib._analysis.matches import Played
 from gamelib._analysis.running import arguments
 from gamelib._analysis.running.arguments import Bots
 from gamelib._analysis.schedule import Schedule
-from gamelib._analysis.showing.findings import Block, Findings, estimates, spell
+from gamelib._analysis.showing.findings import Block, Findings, estimates
+from gamelib._analysis.showing.glossary import described
 from gamelib._analysis.showing.plots import draw_estimates
+from gamelib._analysis.showing.words import spell
 from gamelib._analysis.stats.intervals import Estimate, mean, wilson
 from gamelib._core.game import Game
 from gamelib._core.options import listing, whole_number
@@ -196,6 +198,17 @@ class Tournament(Findings):
         named = close if len(close) <= 4 else [*close[:3], f"{len(close) - 3} others"]
         return f"Too close to call between {listing(named, 'and')}"
 
+    def _rules(self) -> dict[str, str]:
+        return described([self._start.game])
+
+    def _terms(self) -> dict[str, str]:
+        terms = {
+            "share of points": "a win is a point and a draw a half, so 50% is level",
+            "v": "against: the share of points in the games with that opponent",
+        }
+        foul = "a game lost by an error, an illegal move or taking too long"
+        return terms | ({} if self.forfeits.empty else {"forfeit": foul})
+
     def _blocks(self) -> Iterator[Block]:
         yield "title", self._headline()
         table = self.cross_table.map(lambda x: f"{x:.0%}", na_action="ignore").fillna("")
@@ -218,5 +231,6 @@ class Tournament(Findings):
             f"{self._up_to}{self.pairs['games'].max():,} games of "
             f"{arguments.subject(self._start)} a pair{opened}, "
             "seats rotated; a draw is half a point. "
-            f"Brackets hold 95% intervals. Seed {self.seed}. The rules ran {self.engine}.",
+            f"Brackets hold 95% intervals. Seed {self.seed}.",
         )
+        yield "hint", f"The rules ran {self.engine}."

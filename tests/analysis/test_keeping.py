@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from gamelib import Interrupted, check, compare, report, sweep, tournament
+from gamelib import Interrupted, Tricole, check, compare, report, sweep, tournament
 from tests.variants import TIC_TAC_TOE
 
 LONG = TIC_TAC_TOE.replace(quick=False)
@@ -90,8 +90,19 @@ def test_a_saved_page_stands_alone_and_runs_nothing(find, tmp_path):
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert page.startswith("<!DOCTYPE html>")
     assert "<script" not in page
-    assert "What was tested" in page
-    assert "Triplets()" not in page
     assert set(re.findall(r'(?:src|href)="([^,"]*)', page)) == {"data:image/png;base64"}
     with pytest.raises(ValueError, match=r"\.html"):
         found.save(tmp_path / "page.pdf")
+
+
+def test_a_page_explains_itself_and_leaves_out_the_programmers_remarks(tmp_path, monkeypatch):
+    class Quiet(Tricole):
+        """Nobody may talk."""
+
+    monkeypatch.setenv("GAMELIB_INTERPRET", "1")
+    report(Quiet(), "random", 5, skill=False).save(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    story = ["Balance of Quiet<", "markers", "Nobody may talk", "A bot that", "<img", "<table"]
+    places = [page.index(words) for words in story]
+    assert places == sorted(places)
+    assert "The rules ran" not in page

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import pandas as pd
 
 from gamelib._analysis.showing.page import Page
-from gamelib._analysis.showing.words import spell as spell
 from gamelib._analysis.stats.intervals import Estimate
 
 if TYPE_CHECKING:
