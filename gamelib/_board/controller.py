@@ -183,6 +183,10 @@ class Controller:
             self._drop_review()
         self.attempts.note(session.attempt, session.line[-1])
         self._rate_if_shown()
+        self._let_bots_play()
+
+    def _let_bots_play(self) -> None:
+        session = self.session
         if session.at_latest and not (session.paused or self.closed):
             self.bots.think(session, self._play_on)
 
@@ -227,6 +231,13 @@ class Controller:
             self.bots.think(self.session, self._play_on)
         else:
             self.do_go(self.session.cursor + 1)
+
+    def do_on_page(self, shown: bool) -> None:
+        """A user's bot may never answer, and once its cell is run again nobody could stop it."""
+        if shown:
+            self._let_bots_play()
+        elif self.bots.is_users:
+            self.bots.stop()
 
     def _rearrange(self, change: Callable[[], None]) -> None:
         attempt = self.session.attempt

@@ -58,7 +58,7 @@ def _page(board: Controller, stage: Stage) -> Html:
         data_ply=board.session.cursor,
         data_waiting=board.live,
         data_over=view.state.over,
-        data_may_print=board.bots.may_print,
+        data_may_print=board.bots.is_users,
     )
 
 

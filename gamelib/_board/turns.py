@@ -19,14 +19,14 @@ class Bots:
     def __init__(self, jobs: Jobs, rng: random.Random, pace: float) -> None:
         self.pace = pace
         self.thinking = False
-        self.may_print = False  # whether the one thinking is a user's own
+        self.is_users = False  # whether the one thinking is a user's own
         self.note = ""  # what the bots have to say about their effort
         self.printout = Printout()
         self._jobs, self._rng, self._job = jobs, rng, Job()
 
     def stop(self) -> None:
         self._job.cancel()
-        self.thinking = self.may_print = False
+        self.thinking = self.is_users = False
 
     def think(self, session: Session, then: Callable[[State], None]) -> None:
         state = session.state
@@ -38,18 +38,18 @@ class Bots:
             self.stop()
 
         self.thinking = True
-        self.may_print = state.player != CHANCE and callable(
+        self.is_users = state.player != CHANCE and callable(
             session.players[state.player or 0].mind
         )
         self._job = self._jobs.start(
-            partial(self._turn, session, state, self._rng.getrandbits(64), self.may_print),
+            partial(self._turn, session, state, self._rng.getrandbits(64), self.is_users),
             then,
             give_up,
             pace=0 if session.paused else self.pace,
-            patience=_PATIENCE if self.may_print else None,
+            patience=_PATIENCE if self.is_users else None,
         )
 
-    def _turn(self, session: Session, state: State, seed: int, may_print: bool) -> State:
+    def _turn(self, session: Session, state: State, seed: int, is_users: bool) -> State:
         if state.player == CHANCE:
             return state.play(session.attempt.dice.roll(state))
         import numpy
@@ -59,7 +59,7 @@ class Bots:
         seat, rng = state.player or 0, numpy.random.default_rng(seed)
         bot, note = bot_for_board(session.players[seat].mind, session.game)
         self.note = note or self.note
-        if may_print:
+        if is_users:
             with self.printout.listening():
                 move = bot(state, rng)
         else:

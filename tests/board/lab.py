@@ -122,7 +122,7 @@ class Lab:
         if afresh:
             self.page.evaluate("localStorage.clear()")
         self.command("notebook:clear-all-cell-outputs")
-        source = f"from gamelib import *\n{code}"
+        source = f"from gamelib import Terzetto, Tricole, Triplets, play\n{code}"
         self.page.evaluate(
             f"text => {PANEL}.model.cells.get(0).sharedModel.setSource(text)", source
         )

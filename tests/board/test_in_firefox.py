@@ -28,7 +28,7 @@ def command(fox, name, **arguments):
 
 
 def show(fox, game):
-    source = f"from gamelib import *\nplay({game}, ['human', 'human'])"
+    source = f"from gamelib import Tricole, Triplets, play\nplay({game}, ['human', 'human'])"
     command(fox, "notebook:clear-all-cell-outputs")
     fox.value(f"{PANEL}.model.cells.get(0).sharedModel.setSource({json.dumps(source)})")
     command(fox, "notebook:run-all-cells")

@@ -301,6 +301,21 @@ def test_a_cell_that_is_run_again_offers_its_game_back(lab):
     assert history(lab) == ["B@c3"]
 
 
+def test_running_a_cell_again_stops_its_stuck_bot(lab):
+    lab.run(
+        "import threading, time\n"
+        "asked, ended = threading.Event(), threading.Event()\n"
+        "def stuck(state, rng):\n"
+        "    try:\n"
+        "        while True: asked.set(); time.sleep(0.01)\n"
+        "    finally: ended.set()\n"
+        "play(Tricole(), [stuck, 'human'])"
+    )
+    assert lab.ask("asked.wait(60)")
+    show(lab, "Tricole()")
+    assert lab.ask("ended.wait(60)")
+
+
 def test_in_a_box_the_board_keeps_its_width_and_its_own_styles(lab):
     board = lab.run("import ipywidgets as w\nw.HBox([play(Tricole()), w.Label('beside')])")
     assert board.bounding_box()["width"] > 700
@@ -335,7 +350,7 @@ def pictures_in_export(lab, notebook):
 
 
 def test_a_notebook_that_is_merely_executed_exports_each_board_once(lab):
-    code = "from gamelib import *\ndisplay(play(Tricole()))\nplay(Triplets())"
+    code = "import gamelib as g\ndisplay(g.play(g.Tricole()))\ng.play(g.Triplets())"
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
     nbclient.execute(notebook, timeout=120)
     assert len(set(shown := pictures_in_export(lab, notebook))) == len(shown) == 2

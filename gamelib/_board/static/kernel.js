@@ -1,8 +1,10 @@
 // The line to the kernel, and the game that the browser keeps in case the kernel is lost.
 
 const PATIENCE = 4000; // milliseconds without an answer before saying so
+const WIDGET = "application/vnd.jupyter.widget-view+json";
 const GONE = "This board’s kernel has gone. Run the cell again to play on.";
 const SILENT = "The kernel is busy or gone. If no cell is running, run the cell again to play on.";
+const views = {}; // how many each board has
 
 class Kernel {
   // `news` hears of trouble, and hears "" when the kernel has answered.
@@ -12,18 +14,26 @@ class Kernel {
     this.later = {};
     const lab = model.widget_manager?.context; // only in JupyterLab
     this.session = lab?.sessionContext;
-    const cell = keepsakeOf(model, model.get("_id"))?.cell.id;
+    const cell = findOutput(model, ({ data }) => data[WIDGET]?.model_id === model.get("_id"))?.cell.id;
     this.slot = ["gamelib 1", lab?.path ?? location.pathname, cell, model.get("_origin")].join("|");
     model.on("msg:custom", (answer) => this.answered(answer));
     model.on("comm_live_update", () => this.mourn()); // a restart
     this.session?.kernelChanged.connect(this.mourn, this); // a shutdown
     const kept = this.store((storage) => JSON.parse(storage.getItem(this.slot)));
     if (kept) this.post({ do: "offer", value: kept });
+    this.countViews(+1);
   }
 
   close() {
+    this.countViews(-1);
     [this.timer, ...Object.values(this.later)].forEach(clearTimeout);
     this.session?.kernelChanged.disconnect(this.mourn, this);
+  }
+
+  countViews(change) {
+    const id = this.model.get("_id");
+    views[id] = (views[id] ?? 0) + change;
+    this.post({ do: "on_page", value: views[id] > 0 });
   }
 
   send(action, value, serial) {
