@@ -53,7 +53,7 @@ class Controller:
         self.refusal = self.notice = ""  # the answer to the last thing that a person did
         self.hint: str | None = None
         self.slip: Slip | None = None  # the one that the hint would have avoided
-        self.hint_wanted = self.overlay = self.closed = False
+        self.hint_wanted = self.overlay = self.closed = self._on_page = False
         self.review: Review | None = None
         self.tab, self.dialog = "moves", ""
         self.setup: Setup | None = None
@@ -79,7 +79,7 @@ class Controller:
     def close(self) -> None:
         with self.jobs.lock:
             self.closed = True
-            self.bots.stop()
+            self.bots.close()
             self.coach.forget()
             self._drop_review()
 
@@ -187,7 +187,11 @@ class Controller:
 
     def _let_bots_play(self) -> None:
         session = self.session
-        if session.at_latest and not (session.paused or self.closed):
+        if self.closed:
+            return
+        if self._on_page or self.serial > 1:  # a board that nobody sees need not be compiled
+            self.bots.prepare(session)
+        if session.at_latest and not session.paused:
             self.bots.think(session, self._play_on)
 
     # Going back and forth
@@ -234,6 +238,7 @@ class Controller:
 
     def do_on_page(self, shown: bool) -> None:
         """A user's bot may never answer, and once its cell is run again nobody could stop it."""
+        self._on_page = shown
         if shown:
             self._let_bots_play()
         elif self.bots.is_users:

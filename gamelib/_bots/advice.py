@@ -4,12 +4,15 @@ import threading
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
+from gamelib._bots.basic import chance_move
 from gamelib._bots.levels import Level
 from gamelib._bots.mcts import check_turn
 from gamelib._bots.mcts.search import Search, results_of
 from gamelib._bots.named import Bot, as_bot
 from gamelib._bots.solver import move_values, solve_within
-from gamelib._compiler.engine import engine_for
+from gamelib._compiler.engine import engine_for, in_python
 from gamelib._core.game import Game, strategy_of
 from gamelib._core.hooks import sides_of, winning_sides
 from gamelib._core.position import CHANCE
@@ -79,6 +82,24 @@ def bot_for_board(name_or_bot: str | Bot, game: Game) -> tuple[Bot, str | None]:
         "So the bots get about a second a move, and may play below their level."
     )
     return replace(player, seconds=_HURRIED_SECONDS), note
+
+
+def move_in_python(name: str, state: State, rng: np.random.Generator) -> str:
+    """A named bot's move, with no wait for the compiler. It is the same move, if time allows."""
+    with in_python():
+        return _hurried(name, _HURRIED_SECONDS)(state, rng)
+
+
+def compile_bot(name: str, game: Game) -> None:
+    state, rng = game.start(), np.random.default_rng(0)
+    while state.player == CHANCE:
+        state = state.play(chance_move(state, rng))
+    _hurried(name, 0)(state, rng)
+
+
+def _hurried(name: str, seconds: float) -> Bot:
+    player = as_bot(name)
+    return replace(player, seconds=seconds) if isinstance(player, Level) else player
 
 
 def _results(state: State, seconds: float) -> tuple[tuple[float, ...], bool]:

@@ -9,7 +9,9 @@ use the functions that have twins in `primitives.py`.
 import ctypes
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
@@ -32,6 +34,7 @@ from gamelib._system.progress import say_once
 
 T = TypeVar("T")
 _lock = threading.RLock()
+_in_python = ContextVar("in_python", default=False)
 
 
 class Demoted(Exception):
@@ -124,9 +127,19 @@ def _signature(argument: Any) -> object:
     )
 
 
+@contextmanager
+def in_python() -> Iterator[None]:
+    """Within this, the thread's engines are interpreted, and never wait for the compiler."""
+    token = _in_python.set(True)
+    try:
+        yield
+    finally:
+        _in_python.reset(token)
+
+
 def engine_for(game: Game) -> Engine:
     """The engine for the rules as they stand now. Ask again for each job: a rule may be edited."""
-    interpret = os.environ.get("GAMELIB_INTERPRET", "") not in ("", "0")
+    interpret = _in_python.get() or os.environ.get("GAMELIB_INTERPRET", "") not in ("", "0")
     slot = _slot(game, _particulars(game), interpret)
     for each in {id(game): game, id(slot.game): slot.game}.values():
         notice_edits(each)

@@ -1,5 +1,6 @@
 """From LLVM's assembly language to machine code, by numba's back end, and through a cache."""
 
+import atexit
 from functools import cache
 from typing import Any
 
@@ -25,7 +26,9 @@ def why_not() -> str:
 @cache
 def _back_end() -> Any:
     from numba.core.codegen import JITCPUCodegen
+    from numba.core.compiler_lock import global_compiler_lock
 
+    atexit.register(global_compiler_lock.acquire)  # or LLVM is torn down under a board's thread
     return JITCPUCodegen("gamelib")
 
 

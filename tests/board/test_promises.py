@@ -37,6 +37,8 @@ def thoughtless(monkeypatch, tmp_path):
         return advice.Outlook((len(state.history) % 3 / 2,) * state.game.seats, False)
 
     monkeypatch.setattr(advice, "bot_for_board", lambda bot, game: (any_move, None))
+    monkeypatch.setattr(advice, "move_in_python", lambda bot, state, rng: any_move(state, rng))
+    monkeypatch.setattr(advice, "compile_bot", lambda bot, game: None)
     monkeypatch.setattr(advice, "rate_moves", rate)
     monkeypatch.setattr(advice, "outlook", outlook)
     monkeypatch.setattr(coach, "RATING_SECONDS", 0)

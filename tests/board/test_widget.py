@@ -1,6 +1,7 @@
 """The board among other widgets, and its bots' threads, or the lack of them."""
 
 import asyncio
+import queue
 import sys
 import threading
 import time
@@ -9,6 +10,8 @@ import ipywidgets
 import pytest
 
 from gamelib import Tricole, play
+from gamelib._bots import advice
+from gamelib._compiler import machine
 from tests.board.driver import Driver, Gated, Page
 from tests.variants import TIC_TAC_TOE
 
@@ -109,6 +112,33 @@ def test_a_bot_that_never_answers_is_stopped(endless, action):
     board.close() if action == "close" else click(board, action)
     board._controller.jobs.wait(60)
     assert board._controller.jobs.failure is None
+
+
+def test_the_default_bot_does_not_wait_for_the_compiler(monkeypatch):
+    class Fresh(Tricole):
+        """No engine has met this rule."""
+
+    allowed, compiled, replies = threading.Event(), [], queue.Queue()
+    address_of = machine.address_of
+
+    def held_up(text):
+        assert allowed.wait(120)
+        compiled.append(text)
+        return address_of(text)
+
+    monkeypatch.setattr(machine, "address_of", held_up)
+    board = play(Fresh())
+    board.observe(lambda change: replies.put(change.new.player), "state")
+    for _ in range(2):
+        board._handle_custom_msg({"do": "move", "value": board.state.moves()[0]}, [])
+        assert [replies.get(timeout=60), replies.get(timeout=60)] == [1, 0]
+    allowed.set()
+    board._controller.jobs.wait()
+    assert compiled
+    monkeypatch.setattr(advice, "move_in_python", None)
+    click(board, "move", board.state.moves()[0])
+    board._controller.jobs.wait()
+    assert len(board.state.history) == 6
 
 
 @pytest.fixture
