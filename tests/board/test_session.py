@@ -172,7 +172,7 @@ def test_solo_counts_each_game_once_and_abandoned_ones_too():
 
 
 class Lenient(Terzetto):
-    _goal = 3
+    score_to_win_alone = 3
 
 
 def test_solo_shows_a_record_once_won():
