@@ -44,6 +44,7 @@ def describe(job: Job) -> dict[str, Any]:
         "version": gamelib.__version__,
         "engine": "compiled" if engine_for(game).compiled else "interpreted",
         "house_rule": not is_built_in(game),
+        "most_points_win": type(game).standing_of_seat is Game.standing_of_seat,
         "rules_key": key,
         "moves_kept": not job.in_kernel,
     }

@@ -10,7 +10,7 @@ from gamelib import CHANCE, Terzetto, Tricole, Triplets, bot, replay, report, si
 from gamelib._analysis import budget
 from gamelib._analysis.measuring.measures import measure_games
 from gamelib._analysis.showing.words import duration
-from tests.house_rules import Nim
+from tests.house_rules import HeadStart, Hex, Misere, Nim, ThreeTricole
 from tests.variants import TIC_TAC_TOE
 
 SMALL = Triplets(columns=4, rows=4, colours=1, placement="free")
@@ -62,6 +62,29 @@ def test_measures_follow_their_definitions(game, sides):
         values = [values[name] for values in games if values[name] is not None]
         assert found[name].estimate == pytest.approx(fmean(values)), name
         assert found[name].games == len(values)
+
+
+def measures_of(rule):
+    found = report(rule, "random", 300, skill=False, seed=1)
+    return found.measures.set_index("measure").estimate
+
+
+def test_a_head_start_is_a_lead_but_not_points_scored():
+    plain, ahead = measures_of(Triplets()), measures_of(HeadStart(points=2.5))
+    assert ahead[["points", "scoreless"]].equals(plain[["points", "scoreless"]])
+    assert ahead["lead"] == pytest.approx(plain["lead"] - 2.5)
+    assert ahead["no winner"] == 0
+
+
+def test_where_the_fewest_points_win_having_fewer_is_leading():
+    plain, misere = measures_of(Triplets()), measures_of(Misere())
+    assert misere[["edge", "lead"]].equals(-plain[["edge", "lead"]])
+    assert misere["lead changes"] == plain["lead changes"]
+
+
+def test_new_games_and_more_seats_are_measured():
+    assert measures_of(Hex(size=4))[["no winner", "points"]].tolist() == [0, 1]
+    assert {"player 3 wins", "edge"} & set(measures_of(ThreeTricole()).index) == {"player 3 wins"}
 
 
 def test_a_row_can_be_reproduced_with_simulate():

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from gamelib import MCTS, Tricole, Triplets, compare, report, simulate, sweep, win_rates
 from gamelib._analysis.measuring.cautions import mean_misleads
+from tests.house_rules import HeadStart, Misere
 from tests.variants import TIC_TAC_TOE
 
 
@@ -159,6 +160,14 @@ def test_games_that_repeat_by_chance_all_count():
 def test_an_altered_table_is_refused(altered, read):
     with pytest.raises(ValueError, match="altered"):
         read(altered(simulate(Triplets(), games=100, seed=1)))
+
+
+@pytest.mark.parametrize(("rule", "read"), [(HeadStart(points=0.5), win_rates), (Misere(), report)])
+def test_a_house_rules_winners_cannot_be_swapped(rule, read):
+    table = simulate(rule, games=50, seed=1)
+    read(table)
+    with pytest.raises(ValueError, match="altered"):
+        read(table.assign(winner=1 - table.winner))
 
 
 def test_a_table_that_only_changed_its_form_is_read(tmp_path):

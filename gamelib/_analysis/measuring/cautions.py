@@ -47,7 +47,7 @@ def mean_misleads(values: pd.Series[float]) -> bool:
         return False
     centre, spread = values.mean(), values.std()
     step = values.drop_duplicates().sort_values().diff().min()
-    dragged = abs(centre - values.median()) > max(spread / 4, abs(centre) / 5, 2 * step)
+    dragged = abs(centre - values.median()) > max(spread / 4, abs(centre) / 4, 2 * step)
     near = ((values - centre).abs() <= spread / 2).mean()
     return bool(dragged or (near < 0.1 and spread > max(abs(centre) / 5, min(step, 1) * 2)))
 

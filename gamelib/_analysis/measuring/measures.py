@@ -90,6 +90,7 @@ def measure_games(
     if rules is not None:
         sample = results.head(in_detail)
         turns = move_table(sample, rules)
+        tables.check_winners(results, rules)
         if points_count and worth and "seat gap" in found.estimates:
             found.estimates |= drama(sample, turns, worth)
         found.estimates |= pace(turns)

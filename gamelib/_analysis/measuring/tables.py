@@ -8,6 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gamelib._core.game import Game
+from gamelib._simulation.replay import game_numbers, replay
+
 NOBODY = -1
 
 
@@ -83,14 +86,29 @@ def worth_of_a_point(results: pd.DataFrame) -> int:
     return -1 if (won_with == scores.min(axis=1)).all() else 0
 
 
+def check_winners(results: pd.DataFrame, rules: Game) -> None:
+    """Where the scores cannot vouch for the winners, play one game of each outcome again."""
+    if _most_points_win(results):
+        return
+    winner, sides = winners(results), len(side_names(results))
+    for side, row in zip(*np.unique(winner, return_index=True), strict=True):
+        end = replay(results, int(game_numbers(results)[row]), rules)
+        won = {seat % sides for seat in end.winners}
+        if side != (won.pop() if len(won) == 1 else NOBODY):
+            raise ValueError(
+                "the winner column has been altered: played again, a game ends otherwise"
+            )
+
+
 def _score_columns(table: pd.DataFrame) -> int:
     return sum(f"score_{seat}" in table for seat in range(4))
 
 
 def _most_points_win(results: pd.DataFrame) -> bool:
-    """So it is in the three games. A house rule may choose its winners as it likes."""
+    """Release 1's tables do not say, but then so it was in the three games."""
     attrs = results.attrs
-    return attrs.get("house_rule") is False and _score_columns(results) == attrs.get("seats")
+    by_points = attrs.get("most_points_win", attrs.get("house_rule") is False)
+    return bool(by_points) and _score_columns(results) == attrs.get("seats")
 
 
 def _top_scorers(results: pd.DataFrame) -> NDArray[Any]:
