@@ -6,7 +6,6 @@
 """
 
 from importlib import import_module as _import_module
-from time import time as _time
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from gamelib._core.game import Game
@@ -18,8 +17,6 @@ from gamelib._games.tricole.game import Tricole
 from gamelib._games.triplets.game import Triplets
 
 __version__ = "0.2.0"
-#: Workers would read a file that is newer than this, and so run other code than we do.
-_IMPORTED_AT = _time()
 
 # These need NumPy, pandas or widgets, so each is imported when it is first used.
 _LAZY = {

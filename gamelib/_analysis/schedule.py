@@ -9,25 +9,24 @@ import sys
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, islice
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from gamelib._analysis.arena import Outcome, supervise
 from gamelib._analysis.matches import Played, Referee, Round, points, seatings, tables
-from gamelib._analysis.running.arguments import seed_for
 from gamelib._bots.named import Bot
-from gamelib._compiler.source import is_ours
 from gamelib._core.state import State
-from gamelib._simulation.batches import Batch, Job, joined
+from gamelib._simulation.batches import Batch, Job, seed_for
 from gamelib._simulation.fingerprint import Fingerprint
 from gamelib._simulation.notes import Notes
 from gamelib._simulation.parcels import Parcel, Unsendable, pack
 from gamelib._simulation.remote import call_on
 from gamelib._simulation.runner import EXECUTOR_WIDTH, Runner
 from gamelib._system import workers
+from gamelib._system.origins import is_ours
 from gamelib._system.progress import say_once
 from gamelib._system.stopping import Stopped, check_stop, stoppable
 
@@ -74,7 +73,7 @@ class Schedule:
             whole, first = Round(pair, seed_for(seed, number), range(games), openings, seconds), 0
             # Rounds start short, so that Ctrl-C soon has something to keep.
             while first < games:
-                count = step * (max(3 * first // step, 50) if self._is_trusted(whole) else size)
+                count = step * (max(3 * first // step, 12) if self._is_trusted(whole) else size)
                 self._rounds.append(whole._replace(games=whole.games[first : first + count]))
                 first, size = first + count, min(2 * size, longest)
 
@@ -83,8 +82,9 @@ class Schedule:
         self._on_progress, last = on_progress, []
         try:
             while self._rounds:
-                outcome = self._outcome(round := self._rounds[0])
-                if isinstance(outcome, Outcome):
+                if self._is_trusted(round := self._rounds[0]):
+                    self._simulate(round)
+                elif isinstance(outcome := self._outcome(round), Outcome):
                     self._count(round, outcome)
                 else:
                     last.append((round, outcome))
@@ -116,8 +116,6 @@ class Schedule:
     def _outcome(self, round: Round) -> Outcome | Exception:
         if not self._is_in_play(round):
             return Outcome([])
-        if self._is_trusted(round):
-            return Outcome(list(self._simulated(round)))
         began = time.monotonic()
         while True:
             if round not in self._sent:
@@ -194,21 +192,27 @@ class Schedule:
             )
         self._said |= slow
 
-    def _simulated(self, round: Round) -> Iterator[Played]:
-        """Our own bots need no referee."""
+    def _simulate(self, round: Round) -> None:
+        """Our own bots need no referee. Their games are counted as they finish."""
         game, players, step = self._start.game, self._players(round), len(self._seatings)
         numbers = range(round.games.start // step, round.games.stop // step)
         for number, seating in enumerate(self._seatings):
-            runs = []
-            for table in tables(game, seating):
-                bots = tuple(players[which] for which in table)
-                batches: dict[int, Batch] = {}
-                job = Job(self._start, bots, seed_for(round.seed, number))
-                Runner(job, [numbers], batches.__setitem__).run(self._cores, self._executor)
-                batch = joined([batches[first] for first in sorted(batches)])
-                runs.append(zip(batch.winners.tolist(), batch.scores.tolist(), strict=True))
-            for ends in zip(*runs, strict=True):
-                yield Played(number, points(game, seating, ends))
+            runs: list[dict[int, Any]] = [{} for _ in tables(game, seating)]
+            try:
+                for ends, table in zip(runs, tables(game, seating), strict=True):
+                    bots = tuple(players[which] for which in table)
+                    job = Job(self._start, bots, seed_for(round.seed, number))
+                    keep = partial(self._keep, ends, ends is runs[-1])
+                    Runner(job, [numbers], keep).run(self._cores, self._executor)
+            finally:
+                for n in sorted(runs[-1]):
+                    played = Played(number, points(game, seating, [ends[n] for ends in runs]))
+                    self.played.append((round.pair, played))
+
+    def _keep(self, ends: dict[int, Any], is_last: bool, first: int, batch: Batch) -> None:
+        outcomes = zip(batch.winners.tolist(), batch.scores.tolist(), strict=True)
+        ends.update(enumerate(outcomes, first))
+        self._on_progress(len(batch.turns) * is_last)
 
     def _play_here(self, round: Round, reason: Exception) -> None:
         outcome = Outcome([])

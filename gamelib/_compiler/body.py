@@ -28,8 +28,8 @@ from gamelib._compiler.kinds import (
     scalar_for,
 )
 from gamelib._compiler.program import Fault, Program
-from gamelib._compiler.source import is_ours
 from gamelib._core.sets import bits_of
+from gamelib._system.origins import is_ours
 
 #: A condition: known already, or the name of a bit.
 Flag: TypeAlias = bool | str

@@ -25,11 +25,11 @@ from gamelib._compiler.watch import Watch
 from gamelib._core.bits import MOST_CELLS
 from gamelib._core.board_game import BoardGame, grid_of
 from gamelib._core.choosing import weigh_chances
-from gamelib._core.declarations import is_ours
 from gamelib._core.game import Game, defaults_of, notice_edits
 from gamelib._core.playout import blank_results, play_games
 from gamelib._core.position import Position, copy_of
 from gamelib._core.state import position_of
+from gamelib._system.origins import is_ours
 from gamelib._system.progress import say_once
 
 T = TypeVar("T")

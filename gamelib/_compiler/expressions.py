@@ -242,7 +242,7 @@ class Expressions(Variables):
             read(dict.get, function.__globals__, name)
             raise Untranslatable(f"uses {name}, which is not defined")
         found = read(dict.get, function.__globals__, name)
-        return known(found if name in function.__globals__ else getattr(builtins, name))
+        return known(found if name in function.__globals__ else read(getattr, builtins, name))
 
     def _Attribute(self, node: ast.Attribute) -> Value:
         return self.attribute(self.value(node.value), node.attr)

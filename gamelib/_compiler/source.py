@@ -2,24 +2,14 @@
 
 import ast
 import linecache
-import os
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path
 from types import CodeType, FunctionType
 
 from gamelib._compiler.kinds import Untranslatable
 
-_PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
 #: Definitions, by `code_key`, that were sent to a process which has never seen their cell.
 SENT: dict[str, str] = {}
-
-
-def is_ours(definition: FunctionType | type) -> bool:
-    """Whether a function or class is part of gamelib, rather than a user's."""
-    if isinstance(definition, FunctionType):
-        return definition.__code__.co_filename.startswith(_PACKAGE)
-    return definition.__module__.startswith("gamelib._")
 
 
 def source_of(function: FunctionType) -> str:

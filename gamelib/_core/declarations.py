@@ -9,6 +9,7 @@ from typing import Any
 
 from gamelib._core.notation import squeeze
 from gamelib._core.position import Position, as_field
+from gamelib._system.origins import is_ours
 
 _OLDEST_HOOKS = ("set_up", "list_moves", "allows", "apply", "weight", "give_turn")
 HOOKS = (
@@ -19,10 +20,6 @@ HOOKS = (
 #: What a game sets on itself, and so is in no class.
 _SET_WHEN_MADE = ("_cells", "_key", "_made_with", "_plain_words", "_shipped", "_sides", "_usual")
 _ON_A_CELL = "@cell"
-
-
-def is_ours(cls: type) -> bool:
-    return cls.__module__.startswith("gamelib._")
 
 
 def inherited(cls: type, name: str) -> list[Any]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import repeat
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
-from gamelib._core.declarations import check_declarations, inherited, is_ours, named_words
+from gamelib._core.declarations import check_declarations, inherited, named_words
 from gamelib._core.fixed import fixed
 from gamelib._core.hooks import MOST_SEATS, Hooks
 from gamelib._core.moves import PASS
@@ -18,6 +18,7 @@ from gamelib._core.options import declared_options, listing, one_of, suggestion,
 from gamelib._core.position import Position, as_field, new_position
 from gamelib._core.state import State
 from gamelib._core.strategy import Strategy
+from gamelib._system.origins import is_ours
 
 #: Exact chances that differ by less than this share are equal but for rounding.
 TIE = 1e-13

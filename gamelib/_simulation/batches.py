@@ -15,7 +15,6 @@ from gamelib._bots.mcts import MCTS
 from gamelib._bots.named import Bot
 from gamelib._bots.referee import take_turn
 from gamelib._compiler.engine import engine_for
-from gamelib._compiler.source import is_ours
 from gamelib._core import playout
 from gamelib._core.choosing import weigh_chances
 from gamelib._core.game import is_built_in, speller_of
@@ -24,6 +23,7 @@ from gamelib._core.moves import NO_MOVE
 from gamelib._core.position import CHANCE
 from gamelib._core.state import State, has_move, position_of, state_before
 from gamelib._simulation.checksums import Checksums, checksums_of
+from gamelib._system.origins import is_ours
 from gamelib._system.stopping import check_stop
 
 Numbers = NDArray[np.int64]
@@ -77,7 +77,7 @@ class Job:
             return self._in_kernel(numbers, np.empty(0, np.int64))
         parts = [(batch, checksums_of(log, played)) for played, batch, log in self._logs(numbers)]
         batches, checksums = zip(*parts, strict=True)
-        return joined(batches)._replace(checksums=np.concatenate(checksums))
+        return _joined(batches)._replace(checksums=np.concatenate(checksums))
 
     def checksums(self, numbers: Numbers) -> Checksums:
         return np.concatenate([checksums_of(log, played) for played, _, log in self._logs(numbers)])
@@ -96,7 +96,7 @@ class Job:
     def logged(self, numbers: Numbers) -> tuple[Batch, Numbers]:
         """Play games in the kernel, and keep their moves, with NO_MOVE after each game's last."""
         _, batches, logs = zip(*self._logs(numbers), strict=True)
-        return joined(batches), np.concatenate(logs)
+        return _joined(batches), np.concatenate(logs)
 
     def _logs(self, numbers: Numbers) -> Iterator[tuple[Numbers, Batch, Numbers]]:
         while len(numbers):
@@ -153,9 +153,14 @@ def batch_of(start: State, ends: Iterable[State]) -> Batch:
     return Batch(np.array(winners, np.int8), np.array(turns, np.int32), points, moves)
 
 
-def joined(batches: Sequence[Batch]) -> Batch:
+def _joined(batches: Sequence[Batch]) -> Batch:
     columns: list[Any] = [np.concatenate([batch[n] for batch in batches]) for n in range(3)]
     return Batch(*columns)
+
+
+def seed_for(seed: int, *part: int) -> int:
+    """A seed for one part of a job, whose games are independent of every other part's."""
+    return int(np.random.SeedSequence(seed, spawn_key=part).generate_state(1, np.uint64)[0]) >> 11
 
 
 def luck_so_far(rngs: Iterable[np.random.Generator]) -> object:

@@ -1,40 +1,56 @@
 """A key for rules or bots as they stand now: their code, and everything that the code reads.
 
 The user's code is followed wherever it leads. Of a library, only its name and settings count.
+A lasting key must not rest on our private attributes, or an edit of ours would void every store.
 """
 
+import builtins
 import hashlib
 import os
 import sys
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from importlib import import_module
 from importlib.util import resolve_name
-from pathlib import Path, PurePath
+from itertools import product
+from operator import attrgetter
+from pathlib import PurePath
 from types import FunctionType, MappingProxyType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from gamelib._bots.named import NAMED
-from gamelib._compiler.source import is_ours
-from gamelib._simulation.origins import is_plain, is_users, our_settings
-from gamelib._simulation.references import references, text_of
+from gamelib._core.game import Game
+from gamelib._core.grid import Grid
+from gamelib._core.hooks import sides_of
+from gamelib._core.pieces import Shapes
+from gamelib._core.state import State
+from gamelib._simulation.references import read_outside, references, text_of
+from gamelib._simulation.settings import (
+    CONTAINERS,
+    NUMERICAL,
+    STEADY,
+    is_a_setting,
+    is_plain,
+    our_settings,
+    package_of,
+    settings_of,
+)
 from gamelib._system.cache import digest
+from gamelib._system.origins import is_ours, is_users
 
 #: The value of a variable that has not been set.
 UNSET = ...
-_CONTAINERS = (tuple, list, dict)
-_NUMERICAL = {"numba", "numpy", "pandas", "scipy"}
-#: Libraries whose variables differ between machines, and hold nobody's rule.
-_STEADY = {"gamelib", *_NUMERICAL, *sys.stdlib_module_names}
-#: Words that show code to reach any variable, any attribute or any module, or to write files.
+#: Words that show code to reach any variable, any attribute or any module.
 _ANY_VARIABLE = {"globals", "eval", "exec"}
 _ANY_ATTRIBUTE = {"getattr", "vars", "__dict__"}
 _ANY_MODULE = {"modules", "import_module", "__import__"}
-_WRITING = {"write", "write_text", "write_bytes", "writelines", "dump", "print", "save", "to_csv"}
-_LARGEST_FILE = 50_000_000
+
+#: Variables: what holds each, and its name.
+Places = list[tuple[Any, str]]
 
 
 class Fingerprint:
@@ -46,17 +62,22 @@ class Fingerprint:
     def __init__(self, *things: Any, lasting: bool = False) -> None:
         #: All that was met which has an identity. A faithful copy has its own in the same order.
         self.objects: list[Any] = []
-        #: The variables that were read: what holds each, and its name.
-        self.variables: list[tuple[Any, str]] = []
+        #: The variables that were read.
+        self.variables: Places = []
         #: The modules whose code was followed.
         self.modules: set[str] = set()
-        self._lasting, self._depth = lasting, 0
+        self._things, self._lasting, self._depth = things, lasting, 0
         self._parts: dict[str, str] = {}
         self._known: dict[int, str] = {}
         self._words: set[str] = set()
-        self._unnamed: list[tuple[Any, str]] = []
+        self._folders = {""}
+        #: Attributes that count only if some code names them.
+        self._unnamed: Places = []
+        self._of_libraries: Places = []
         try:
-            self.key = digest(self._describe(things), self._named_attributes(), self._outside())
+            inside = self._describe(things), self._named_attributes()
+            self._parts |= (outside := read_outside(self._words, self._folders))
+            self.key = digest(*inside, repr(sorted(outside.items())))
         except RecursionError:  # too deep to be sure of, so it matches nothing
             self.key = os.urandom(10).hex()
 
@@ -66,8 +87,11 @@ class Fingerprint:
 
     def gamelib_parts(self) -> dict[str, str]:
         """What the user may have set or replaced inside gamelib."""
-        settings, patches = our_settings(x for x in self.objects if isinstance(x, type))
-        return settings | {label: Fingerprint(function).key for label, function in patches}
+        return our_settings(self.objects)[0] | self.patches()
+
+    def patches(self) -> dict[str, str]:
+        """A key for each function of the user's that stands in for one of ours."""
+        return {label: self._apart(function) for label, function in our_settings(self.objects)[1]}
 
     def _describe(self, value: Any) -> str:
         if type(value) is tuple:
@@ -101,6 +125,13 @@ class Fingerprint:
             return self._class(value)
         if isinstance(value, ModuleType):
             return self._module(value)
+        if isinstance(value, State):
+            return self._state(value)
+        if isinstance(value, Game):
+            return self._game(value)
+        if isinstance(value, Grid):
+            steps = [value.step(*way) for way in product(value.cells, value.directions)]
+            return repr((value.names, steps))
         if isinstance(value, dict | MappingProxyType):
             content = self._items(value) + self._items(value.values())
             content += self._describe(getattr(value, "default_factory", None))
@@ -114,6 +145,38 @@ class Fingerprint:
             return self._instance(value)
         return self._describe(type(value)) + content + self._attributes(value)
 
+    def _state(self, state: State) -> str:
+        """A copy is made by playing the moves again, under rules that may since have changed."""
+        description = self._items([state.game, state.history])
+        if any(state is thing for thing in self._things):
+            with suppress(ValueError):
+                if state == state.game.start().play(*state.history):
+                    return description
+            self._parts["the position"] = description = f"{description}{state.scores}{state}"
+        return description
+
+    def _game(self, game: Game) -> str:
+        """Likewise, a game keeps what it worked out when it was made, and a copy starts afresh."""
+        cls, keywords, *arguments = Game.__reduce__(game)[1]
+        description = self._items([cls, *sorted(keywords.items()), *arguments])
+        if is_ours(cls):
+            return description
+        members = {name: x for base in reversed(cls.__mro__) for name, x in vars(base).items()}
+        lazy = {k: is_ours(x.func) for k, x in members.items() if isinstance(x, cached_property)}
+        for work_out in (type(game).unpack_the_box, *(attrgetter(k) for k in lazy if not lazy[k])):
+            with suppress(Exception):  # the rule itself will report it
+                work_out(game)
+        held = sorted(vars(game).items())
+        grids = sorted({self._apart(x) for _, x in held if isinstance(x, Grid)})
+        shapes = [x.outlines for _, x in held if isinstance(x, Shapes)]
+        description += f"{grids}{shapes}{sides_of(game)}"
+        self._parts[f"the layout of {cls.__name__}"] = description
+        self._unnamed += [(game, k) for k, _ in held if k[0] == "_" and not lazy.get(k)]
+        for name, value in held:
+            if name[0] != "_" and not lazy.get(name):
+                description += self._variable(vars(game), name, value, f"self.{name}")
+        return description
+
     def _apart(self, value: Any) -> str:
         """For what a copy may hold in another order, or share in another way."""
         return Fingerprint(value, lasting=self._lasting).key
@@ -122,12 +185,12 @@ class Fingerprint:
         return self._items(sorted(getattr(value, "__dict__", {}).items()))
 
     def _instance(self, value: Any) -> str:
-        kind, package = type(value), _package(type(value).__module__)
+        kind, package = type(value), package_of(type(value).__module__)
         if self._lasting and any(value is player for player in NAMED.values()):
             return repr(value)
         if isinstance(value, property):
             return self._items([value.fget, value.fset])
-        if package in _STEADY and kind is not MethodType and hasattr(value, "__wrapped__"):
+        if package in STEADY and kind is not MethodType and hasattr(value, "__wrapped__"):
             return self._describe(value.__wrapped__)  # under a cache, a jit or a staticmethod
         if kind.__name__ == "cached_property":
             return self._describe(value.func)
@@ -136,7 +199,7 @@ class Fingerprint:
         try:
             recipe = value.__reduce_ex__(4)
         except Exception:  # a lock or an open file, say, which cannot be looked into
-            return self._describe(kind) + ("" if package in _STEADY else self._attributes(value))
+            return self._describe(kind) + ("" if package in STEADY else self._attributes(value))
         if isinstance(recipe, str):
             return recipe
         arguments, state, items, pairs = (*recipe[1:], None, None, None)[:4]
@@ -147,12 +210,14 @@ class Fingerprint:
         facts: tuple[Any, ...] = arguments, state, tuple(items or ()), tuple(pairs or ())
         if isinstance(value, MethodType):
             facts = (value.__func__, value.__self__)
-        return self._describe(kind) + (self._apart if package in _NUMERICAL else self._items)(facts)
+        return self._describe(kind) + (self._apart if package in NUMERICAL else self._items)(facts)
 
     def _follows(self, module: str | None) -> bool:
         """The package of the rule or bot itself is followed, even if it was installed."""
-        package = _package(module)
-        own = package not in _STEADY and (not self._depth or package in map(_package, self.modules))
+        package = package_of(module)
+        own = package not in STEADY and (
+            not self._depth or package in map(package_of, self.modules)
+        )
         if own or is_users(module):
             self.modules.add(module or "__main__")
             return True
@@ -161,7 +226,7 @@ class Fingerprint:
     def _class(self, cls: type) -> str:
         made_by_exec = cls.__module__ == "builtins" and "__module__" in vars(cls)
         if not (made_by_exec or self._follows(cls.__module__)):
-            return cls.__name__ + _settings(cls.__module__, cls)
+            return cls.__name__ + settings_of(cls.__module__, cls)
         members = []
         for name, value in sorted(vars(cls).items()):
             is_method = isinstance(value, FunctionType) and not name.startswith("__annotate")
@@ -176,27 +241,30 @@ class Fingerprint:
     def _is_generated(self, method: FunctionType) -> bool:
         """Whether it is a dataclass's or the like, which differ between versions of Python."""
         inner = getattr(method, "__wrapped__", method)
-        library = _package(inner.__module__) in _STEADY
+        library = package_of(inner.__module__) in STEADY
         return library or getattr(inner, "__code__", method.__code__).co_qualname.startswith("__cr")
 
     def _module(self, module: ModuleType) -> str:
-        if not self._follows(module.__name__):
-            return module.__name__ + _settings(module.__name__)
-        self._unnamed += [(module, name) for name in sorted(vars(module)) if name[-2:] != "__"]
-        return module.__name__
+        places = [(module, name) for name in sorted(vars(module)) if name[-2:] != "__"]
+        if self._follows(module.__name__):
+            self._unnamed += places
+            return module.__name__
+        self._of_libraries += places
+        return module.__name__ + settings_of(module.__name__)
 
     def _function(self, function: FunctionType) -> str:
         space, code = function.__globals__, function.__code__
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         if is_ours(function) or not self._follows(space.get("__name__")):
             wrapped = [x for x in map(cell_value, cells.values()) if isinstance(x, FunctionType)]
-            return function.__name__ + _settings(space.get("__name__")) + self._items(wrapped)
+            settings = settings_of(space.get("__name__"), named=code.co_names)
+            return function.__name__ + settings + self._items(wrapped)
         found = references(code)
         self._words |= found.words
         self._depth += 1
         names = found.variables
         if _ANY_VARIABLE.intersection(names):
-            data = (name for name, value in list(space.items()) if is_plain(value, _CONTAINERS))
+            data = (name for name, value in list(space.items()) if is_plain(value, CONTAINERS))
             names = sorted({*names, *(n for n in data if n[0] != "_" and n not in ("In", "Out"))})
         names = [name for name in names if not name.startswith("__")]
         parts = [
@@ -207,48 +275,41 @@ class Fingerprint:
             self._attributes(function),
         ]
         self.variables += [(space, name) for name in names if name not in space]
+        for name in names:
+            if name not in space and is_a_setting(builtins, name):
+                parts.append(self._variable(builtins, name, vars(builtins)[name], name))
+        self._folders.add(os.path.dirname(space.get("__file__") or ""))
         imports = found.imports
         if _ANY_MODULE & found.words:
             imports = [*imports, *sorted(found.words & sys.modules.keys())]
         for name in imports:
             with suppress(Exception):  # the function itself will report it
                 name = resolve_name(name, space.get("__package__"))
-                if _package(name) not in _STEADY:
+                if package_of(name) not in STEADY:
                     parts.append(self._describe(import_module(name)))
         self._depth -= 1
         return "".join(parts)
 
     def _named_attributes(self) -> str:
         """Attributes of modules, and private ones of classes, count if any code names them."""
-        self._depth, parts = 1, []
-        while named := [place for place in self._unnamed if self._is_named(*place)]:
-            self._unnamed = [place for place in self._unnamed if not self._is_named(*place)]
+        self._depth = 1
+        parts: list[str] = []
+        done: set[tuple[int, str]] = set()
+        while True:
+            any_public = not self._words.isdisjoint(_ANY_ATTRIBUTE)
+            named = [
+                (owner, name)
+                for owner, name in self._unnamed
+                if name in self._words or (any_public and name[0] != "_")
+            ]
+            named += [x for x in self._of_libraries if x[1] in self._words and is_a_setting(*x)]
+            if not (named := [x for x in named if (id(x[0]), x[1]) not in done]):
+                return "".join(parts)
             for owner, name in named:
-                label = f"{owner.__name__}.{name}"
-                parts.append(self._variable(owner, name, vars(owner)[name], label))
-        return "".join(parts)
-
-    def _is_named(self, owner: Any, name: str) -> bool:
-        return name in self._words or (name[0] != "_" and bool(_ANY_ATTRIBUTE & self._words))
-
-    def _outside(self) -> str:
-        """The environment variables that the code names, and the files, unless it writes any."""
-        facts: dict[str, str] = {}
-        if not self._words.isdisjoint({"environ", "getenv"}):
-            facts |= {word: os.environ[word] for word in self._words & os.environ.keys()}
-        for word in self._words if self._words.isdisjoint(_WRITING) else ():
-            with suppress(OSError, ValueError):
-                file = Path(word)
-                if file.suffix and file.is_file():
-                    size = file.stat().st_size
-                    content = file.read_bytes() if size < _LARGEST_FILE else b"%d" % size
-                    facts[word] = hashlib.sha256(content).hexdigest()
-        self._parts |= facts
-        return repr(sorted(facts.items()))
-
-
-def _package(module: str | None) -> str:
-    return (module or "").partition(".")[0]
+                done.add((id(owner), name))
+                label = f"{getattr(owner, '__name__', 'self')}.{name}"
+                place = vars(owner) if isinstance(owner, Game) else owner
+                parts.append(self._variable(place, name, vars(owner)[name], label))
 
 
 def cell_value(cell: Any) -> Any:
@@ -265,11 +326,3 @@ def home_of(value: Any) -> str | None:
             if getattr(sys.modules.get(home), value.__name__, None) is value:
                 return home
     return None
-
-
-def _settings(module: str | None, *classes: type) -> str:
-    """A library's plain public variables."""
-    if _package(module) in _STEADY or module not in sys.modules:
-        return ""
-    members = (item for owner in (sys.modules[module], *classes) for item in vars(owner).items())
-    return repr([(k, v) for k, v in members if k[0] != "_" and is_plain(v, _CONTAINERS)])

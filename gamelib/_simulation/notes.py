@@ -11,8 +11,9 @@ import numpy as np
 
 from gamelib._core.game import Game
 from gamelib._simulation.fingerprint import UNSET, Fingerprint, cell_value
-from gamelib._simulation.origins import is_plain, is_users
 from gamelib._simulation.parcels import Pickler
+from gamelib._simulation.settings import is_plain
+from gamelib._system.origins import is_users
 
 _CONTAINERS = (dict, list, set, deque, np.ndarray)
 #: In place of a variable's name: all of a container's items, or all of an object's attributes.

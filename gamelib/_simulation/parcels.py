@@ -16,8 +16,9 @@ import cloudpickle
 import gamelib
 from gamelib._compiler.source import SENT, code_key, source_of
 from gamelib._simulation.fingerprint import Fingerprint, home_of
-from gamelib._simulation.origins import is_users, our_source
 from gamelib._system import workers
+from gamelib._system.cache import EDITED, source_digest
+from gamelib._system.origins import is_users
 
 _KEPT_OPEN = 8
 _lock = threading.RLock()
@@ -41,8 +42,8 @@ class Parcel(NamedTuple):
 
 
 def pack(thing: Any, fingerprint: Fingerprint) -> Parcel:
-    source = our_source()
-    if source is None:
+    source = source_digest()
+    if source == EDITED:
         raise Unsendable("gamelib's files have changed since it was imported (restart Python)")
     try:
         try:  # as it is now, and not as a file says
@@ -60,7 +61,7 @@ def pack(thing: Any, fingerprint: Fingerprint) -> Parcel:
 
 def unpack(parcel: Parcel) -> tuple[Any, Fingerprint]:
     """Runs on the worker, and runs the sender's code."""
-    if (parcel.version, parcel.source) != (gamelib.__version__, our_source()):
+    if (parcel.version, parcel.source) != (gamelib.__version__, source_digest()):
         raise Unsendable(
             f"a worker's gamelib ({gamelib.__version__}) has other files than this one's "
             f"({parcel.version}): install the same in both, and restart them"

@@ -1,7 +1,6 @@
 """What a table's `attrs` say about its run, and rebuilding the run from them."""
 
 import json
-import os
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,7 @@ from gamelib._core.moves import NO_MOVE
 from gamelib._core.state import State
 from gamelib._simulation.batches import Job
 from gamelib._simulation.fingerprint import Fingerprint
-from gamelib._simulation.origins import our_source
-from gamelib._system.cache import digest
+from gamelib._system.cache import digest, source_digest
 
 #: Release 1's tables have no format, and count as 1.
 FORMAT = 2
@@ -54,7 +52,7 @@ def rules_key(game: Game) -> str:
     """While this stays the same, so do a house rule and gamelib."""
     if is_built_in(game):
         return ""
-    return digest(Fingerprint(game, lasting=True).key, our_source() or os.urandom(8).hex())
+    return digest(Fingerprint(game, lasting=True).key, source_digest())
 
 
 def sample_key(job: Job, games: int) -> str:

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from gamelib._compiler.source import is_ours
+from gamelib._compiler.source import code_within
 from gamelib._core.game import Game, choices_of, defaults_of
-from gamelib._simulation.references import code_within
 from gamelib._system.cache import digest
+from gamelib._system.origins import is_ours
 
 #: What release 1 made of its own source.
 _ITS_SOURCE = "0439985a90c19fe47285"

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from gamelib._bots.named import bot
-from gamelib._compiler.engine import engine_for
 from gamelib._core.game import Game, is_built_in, speller_of
 from gamelib._core.moves import NO_MOVE
 from gamelib._core.options import whole_number
@@ -82,8 +81,7 @@ def check_rules(results: pd.DataFrame, wanted: pd.DataFrame, start: State) -> No
     job = _job(results, start)
     if sample_key(job, attrs["games"]) != attrs["sample_key"]:
         raise _changed(game)
-    # Compiled rules can read nothing that the key misses.
-    if rules_key(game) == attrs["rules_key"] and (is_built_in(game) or engine_for(game).compiled):
+    if is_built_in(game) and not attrs["house_rule"]:
         return
     if "checksums" not in attrs:
         raise _changed(game)

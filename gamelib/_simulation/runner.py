@@ -11,11 +11,11 @@ from functools import cache, partial
 from typing import Any
 
 from gamelib._compiler.engine import engine_for
-from gamelib._compiler.source import is_ours
 from gamelib._simulation import remote
 from gamelib._simulation.batches import Batch, Job
 from gamelib._simulation.parcels import Unsendable
 from gamelib._system import workers
+from gamelib._system.origins import is_ours
 from gamelib._system.progress import say_once
 from gamelib._system.stopping import Stopped, check_stop, stoppable
 
@@ -23,7 +23,7 @@ from gamelib._system.stopping import Stopped, check_stop, stoppable
 _SECONDS_HERE, _SECONDS_AWAY = 0.05, 0.3
 _LARGEST_BATCH = 200_000
 #: The work, done and to come, that is worth starting a first process for, and each one more.
-_WORTH_A_PROCESS, _WORTH_ANOTHER = 2.0, 0.25
+_WORTH_A_PROCESS, _WORTH_ANOTHER = 0.5, 0.5
 #: Batches out at once on an executor, whose size cannot be asked.
 EXECUTOR_WIDTH = 64
 

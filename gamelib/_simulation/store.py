@@ -23,8 +23,7 @@ from gamelib._compiler.engine import engine_for
 from gamelib._simulation.batches import Batch, Job, batch_of
 from gamelib._simulation.fingerprint import Fingerprint
 from gamelib._simulation.notes import Notes
-from gamelib._simulation.origins import our_source
-from gamelib._system.cache import digest
+from gamelib._system.cache import digest, source_digest
 from gamelib._system.progress import say_once
 from gamelib._system.stopping import check_stop
 
@@ -34,6 +33,8 @@ _SHARE_TO_CHECK, _SECONDS_TO_CHECK = 0.05, 1.0
 _PUBLISHED_TO_CHECK = 10
 
 Stored = list[tuple[int, Batch]]
+#: A bot that fills a cache as it plays changes its own key. That is no edit.
+_earlier_keys: dict[str, list[str]] = {}
 
 
 class Store:
@@ -44,45 +45,50 @@ class Store:
         if any(path.is_file() for path in (root, *root.parents)):
             raise NotADirectoryError(f"store must be a folder, and {folder} is a file or in one")
         rules, bots = (Fingerprint(thing, lasting=True) for thing in (job.start, job.bots))
-        key = digest(str(FORMAT), rules.key, bots.key, str(job.seed))
-        self._folder = root / f"{type(job.start.game).__name__}-{key}"
+        self._root, self._key = root, _key(job, rules, bots)
+        self._folder = root / self._key
         self._published = (root / "published").exists()
-        parts = sorted(Fingerprint(job.start, job.bots).gamelib_parts().items())
-        self._source = digest(our_source() or os.urandom(8).hex(), repr(parts))
-        # Python can read what no key sees, such as a database or the clock.
-        self._key_sees_all = not bots.modules and (
-            not rules.modules or engine_for(job.start.game).compiled
-        )
+        settings = sorted((rules.gamelib_parts() | bots.gamelib_parts()).items())
+        self._source = digest(source_digest(), repr(settings))
+        # Its key may miss something that a user's code reads, such as a database.
+        self._has_users_code = bool(rules.modules or bots.modules)
         self._file: gzip.GzipFile | None = None
         self._failed = False
 
     def read(self, games: int) -> Iterator[tuple[int, Batch]]:
         """What is here of games 0 to `games - 1`, each once, if they would be played so now."""
-        seen = np.zeros(games, bool)
-        for file in sorted(self._folder.glob("*.gz")):
+        seen, doubted = np.zeros(games, bool), False
+        keys = [self._key, *_earlier_keys.get(self._key, ())]
+        for file in (file for key in keys for file in sorted((self._root / key).glob("*.gz"))):
             heading, stored = _read(file, self._job)
             stored = [part for first, batch in stored for part in _unseen(first, batch, seen)]
-            sure = self._key_sees_all and heading.get("source") == self._source
+            sure = not self._has_users_code and heading.get("source") == self._source
             if stored and not (sure or self._still_holds(stored)):
-                say_once(f"some games in {self._folder.parent} now go otherwise, so are not used")
+                doubted = True
                 continue
             for first, batch in stored:
                 seen[first : first + len(batch.turns)] = True
                 yield first, batch
+        if self._published and not seen.all():
+            why = "the others now go otherwise" if doubted else "a rule, bot or seed may differ"
+            raise ValueError(
+                f"the published store {self._root} has {seen.sum():,} of these {games:,} games of "
+                f"{self._job.start.game!r}: {why}. To play them, give another folder as store"
+            )
+        if doubted and not seen.all():
+            say_once(f"some games in {self._root} now go otherwise, so they are played again")
 
     def _still_holds(self, stored: Stored) -> bool:
-        notes = Notes(Fingerprint(self._job.start, self._job.bots))
+        if self._published:
+            few = stored[:_PUBLISHED_TO_CHECK]
+            stored = [(first, batch.part(0, 1)) for first, batch in few]
         try:
             return self._follows_the_rules(stored) and self._plays_again(stored)
         except ValueError:  # a move that is now illegal
             return False
-        finally:
-            notes.put_back()
 
     def _follows_the_rules(self, stored: Stored) -> bool:
         start = self._job.start
-        if self._published:
-            stored = [(0, batch.part(0, 1)) for _, batch in stored[:_PUBLISHED_TO_CHECK]]
         for batch in (batch for _, batch in stored if batch.moves):
             check_stop()
             ends = [start.play(*moves.split()) for moves in batch.moves or ()]
@@ -104,9 +110,18 @@ class Store:
             if done >= 2 and time.perf_counter() > until:
                 break
             part = batch.part(n, n + size)
-            if not _agree(part, job.play(first + n, len(part.turns))):
-                return False
+            if not _agree(part, again := self._try(first + n, len(part.turns))):
+                # A bot that goes by the clock, or by luck of its own, never plays a game again.
+                return not job.in_kernel and not _agree(again, self._try(first + n, 1))
         return True
+
+    def _try(self, first: int, count: int) -> Batch:
+        """Games that the bots will not remember."""
+        notes = Notes(Fingerprint(self._job.start, self._job.bots))
+        try:
+            return self._job.play(first, count)
+        finally:
+            notes.put_back()
 
     def add(self, first: int, batch: Batch) -> None:
         """A disk that fails costs the store its games, but not the run."""
@@ -119,7 +134,7 @@ class Store:
             self._write({"first": first, **values})
         except OSError as error:
             self._failed = True
-            say_once(f"no more games can be stored in {self._folder.parent}: {error}")
+            say_once(f"no more games can be stored in {self._root}: {error}")
 
     def _write(self, record: dict[str, Any]) -> None:
         if self._file is None:
@@ -143,6 +158,17 @@ class Store:
         if self._file is not None:
             with suppress(OSError):
                 self._file.close()
+        if self._has_users_code:
+            job = self._job
+            now = _key(job, *(Fingerprint(x, lasting=True) for x in (job.start, job.bots)))
+            if now != self._key:
+                _earlier_keys[now] = [self._key, *_earlier_keys.get(self._key, ())]
+
+
+def _key(job: Job, rules: Fingerprint, bots: Fingerprint) -> str:
+    patches = repr(sorted((rules.patches() | bots.patches()).items()))
+    key = digest(str(FORMAT), rules.key, bots.key, patches, str(job.seed))
+    return f"{type(job.start.game).__name__}-{key}"
 
 
 def _read(file: Path, job: Job) -> tuple[dict[str, Any], Stored]:

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -10,8 +11,10 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from gamelib._system.files import write_atomically
+from gamelib._system.origins import IMPORTED_AT, PACKAGE
 
-_PACKAGE = Path(__file__).parent.parent
+#: A key that no other process has.
+EDITED = os.urandom(10).hex()
 
 
 def cache_folder() -> Path:
@@ -42,12 +45,26 @@ def digest(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:20]
 
 
-@cache
 def source_digest(*patterns: str) -> str:
-    """A key for the package's files that match these patterns, such as `"_core/moves.py"`."""
+    """A key for the package's files that match these patterns, such as `"_core/moves.py"`.
+
+    Without any, it is for them all. It is `EDITED` if one has changed since gamelib was imported.
+    """
     files = []
-    for pattern in patterns:
-        if not (found := sorted(_PACKAGE.glob(pattern))):
+    for pattern in patterns or ["**/[!.]*.py"]:
+        if not (found := sorted(Path(PACKAGE).glob(pattern))):
             raise FileNotFoundError(f"gamelib has no file like {pattern}")
         files += found
+    # A file that is copied into place may keep its old time of writing. A time in the future comes
+    # from another machine's clock, and is no edit.
+    soon = time.time() + 60
+    with contextlib.suppress(OSError):  # an upgrade is under way
+        times = (t for facts in map(os.stat, files) for t in (facts.st_mtime, facts.st_ctime))
+        if not any(IMPORTED_AT < t <= soon for t in times):
+            return _contents(*files)
+    return EDITED
+
+
+@cache
+def _contents(*files: Path) -> str:
     return digest(*(file.read_text(encoding="utf-8") for file in files))

@@ -87,7 +87,8 @@ class Worker:
     ) -> T:
         """`function(*arguments)`, run there. `watch` sees what it posts, and True kills it."""
         assert self._process.stdin is not None
-        request = os.getcwd(), dict(os.environ), sys.path, pickle.dumps((function, arguments))
+        setting = os.getcwd(), dict(os.environ), sys.path, sys.argv, sys.getrecursionlimit()
+        request = setting, pickle.dumps((function, arguments))
         self._slate[0:1] = b"\0"
         with suppress(OSError):  # it has ended, as the listener will say
             _send(self._process.stdin, pickle.dumps(request))
@@ -205,7 +206,9 @@ def serve() -> None:
     in_background(_listen, incoming, lambda text: requests.put(text) if text else os._exit(0))
     try:
         while True:
-            folder, variables, sys.path[:], call = pickle.loads(requests.get(timeout=_IDLE_SECONDS))
+            setting, call = pickle.loads(requests.get(timeout=_IDLE_SECONDS))
+            folder, variables, sys.path[:], sys.argv[:], depth = setting
+            sys.setrecursionlimit(depth)
             os.chdir(folder)
             if os.environ != variables:
                 os.environ.clear()

@@ -3,13 +3,16 @@
 import errno
 import gzip
 import os
+import random
+from functools import partial
 
 import pytest
 
-from gamelib import MCTS, Interrupted, Tricole, replay, simulate
+from gamelib import MCTS, Interrupted, Tricole, bot, replay, simulate
 from gamelib._simulation import store as stores
 from gamelib._simulation.batches import Job
 from gamelib._simulation.simulate import timed_simulation
+from tests.house_rules import BigTerzetto
 from tests.simulation.test_trust import Settings, Walk, anything
 from tests.variants import TIC_TAC_TOE
 
@@ -87,16 +90,55 @@ def test_a_bot_that_learns_gets_the_games_that_it_would_have_had(tmp_path):
     assert moves(9, store=tmp_path) == moves(9)
 
 
-def test_an_edit_of_ours_voids_the_store_only_if_it_changes_games(run, monkeypatch, tmp_path):
+def test_an_edit_of_ours_voids_the_store_only_if_it_changes_games(run, monkeypatch):
     run(TIC_TAC_TOE, SEARCHER, 40)
-    monkeypatch.setattr(stores, "our_source", lambda: "edited")
+    monkeypatch.setattr(stores, "source_digest", lambda: "edited")
     assert 2 <= run(TIC_TAC_TOE, SEARCHER, 40) <= 3
-    old = simulate(TIC_TAC_TOE, SEARCHER, 40, seed=1, store=tmp_path)
-    monkeypatch.setattr(MCTS, "__call__", lambda self, state, rng: state.moves()[0])
-    (tmp_path / "published").touch()
-    assert simulate(TIC_TAC_TOE, SEARCHER, 40, seed=1, store=tmp_path).equals(old)
-    (tmp_path / "published").unlink()
+    change_our_search(monkeypatch)
     assert run(TIC_TAC_TOE, SEARCHER, 40) > 40
+
+
+def change_our_search(monkeypatch):
+    monkeypatch.setattr(MCTS, "__call__", staticmethod(bot("easy").__call__))
+
+
+def test_a_published_store_outlives_our_bots_and_never_plays(monkeypatch, tmp_path):
+    stored = partial(simulate, TIC_TAC_TOE, SEARCHER, store=tmp_path)
+    old, files = stored(20), list(tmp_path.rglob("*.gz"))
+    (tmp_path / "published").touch()
+    change_our_search(monkeypatch)
+    monkeypatch.setattr(stores, "source_digest", lambda: "edited")
+    monkeypatch.setattr(Job, "compile", None)
+    assert stored(20).equals(old)
+    for games, seed, has in ((21, 0, 20), (20, 1, 0)):
+        with pytest.raises(ValueError, match=f"has {has} of these {games} games.*another folder"):
+            stored(games, seed=seed)
+    assert list(tmp_path.rglob("*.gz")) == files
+
+
+def test_a_method_of_ours_that_a_user_replaced_is_an_edit(run, monkeypatch):
+    run(TIC_TAC_TOE, SEARCHER, 10)
+    search = MCTS.__call__
+    monkeypatch.setattr(MCTS, "__call__", lambda *arguments: search(*arguments))
+    assert run(TIC_TAC_TOE, SEARCHER, 10) == 10
+
+
+def test_a_bot_with_a_cache_or_luck_of_its_own_loses_no_games(tmp_path):
+    seen = {}
+
+    def caching(state, rng):
+        return rng.choice(seen.setdefault(state.history, state.moves()))
+
+    for player in (caching, lambda state, rng: random.choice(state.moves())):
+        first, second = (timed_simulation(TIC_TAC_TOE, player, 9, store=tmp_path) for _ in "12")
+        assert second[0].equals(first[0])
+        assert second[1] == pytest.approx(first[1])  # the very games, with the time that they took
+
+
+def test_the_key_of_a_run_is_the_same_in_every_release_and_python(tmp_path):
+    simulate(Tricole(passing=False).start().play("B@c3"), SEARCHER, 1, store=tmp_path)
+    simulate(BigTerzetto(), ["random", "greedy"], 1, store=tmp_path)
+    assert sorted(folder.name for folder in tmp_path.iterdir()) == []
 
 
 def test_after_ctrl_c_the_same_call_goes_on(run, tmp_path, monkeypatch):

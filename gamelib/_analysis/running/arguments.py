@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, TypeAlias, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from gamelib._bots.named import Bot, as_bot, name_of
@@ -13,6 +12,7 @@ from gamelib._compiler.engine import engine_for
 from gamelib._core.game import Game
 from gamelib._core.options import listing, suggestion, whole_number
 from gamelib._core.state import State
+from gamelib._simulation.batches import seed_for as seed_for
 
 T = TypeVar("T")
 Bots: TypeAlias = str | Bot | Iterable[str | Bot] | Mapping[str, str | Bot]
@@ -25,11 +25,6 @@ def seed_or_new(seed: int | None, store: object = None) -> int:
     if seed is None and store is not None:
         return 0  # or the same call could not go on from its own games
     return secrets.randbelow(2**31) if seed is None else whole_number("seed", seed, 0, 2**63 - 1)
-
-
-def seed_for(seed: int, *part: int) -> int:
-    """A seed for one part of a job, whose games are independent of every other part's."""
-    return int(np.random.SeedSequence(seed, spawn_key=part).generate_state(1, np.uint64)[0]) >> 11
 
 
 def checked_tolerance(tolerance: Any) -> float:

@@ -1,34 +1,17 @@
-"""Whose code is this: gamelib's, a library's or the user's? And is gamelib's as it was imported?"""
+"""What a user may have set, or put in place of our code, inside gamelib or a library."""
 
-import site
 import sys
-import sysconfig
-import time
-from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
+from collections.abc import Container, Iterable
 from types import FunctionType, ModuleType
 from typing import Any
 
-import gamelib
-from gamelib._compiler.source import is_ours
-from gamelib._system.cache import digest
+from gamelib._system.origins import is_ours, is_users
 
-_PACKAGE = Path(gamelib.__file__).parent
-_INSTALLED = (sysconfig.get_path("purelib"), site.getusersitepackages(), *site.getsitepackages())
+CONTAINERS = (tuple, list, dict)
+NUMERICAL = {"numba", "numpy", "pandas", "scipy"}
+#: Libraries whose variables differ between machines, and hold nobody's rule.
+STEADY = {"gamelib", *NUMERICAL, *sys.stdlib_module_names}
 _PLAIN = frozenset({type(None), bool, int, float, complex, str, bytes, range})
-
-
-def is_users(module: str | None) -> bool:
-    """Whether a module is a notebook or a file of the user's, and not gamelib or installed."""
-    package = (module or "__main__").partition(".")[0]
-    if package == "__main__" or package not in sys.modules:
-        return True
-    loaded = vars(sys.modules[package])
-    file = str(loaded.get("__file__") or next(iter(loaded.get("__path__", ())), ""))
-    if package == "gamelib" or "site-packages" in file or file.startswith(_INSTALLED):
-        return False
-    return package not in sys.stdlib_module_names
 
 
 def is_plain(value: Any, containers: tuple[type, ...] = (tuple,)) -> bool:
@@ -39,27 +22,35 @@ def is_plain(value: Any, containers: tuple[type, ...] = (tuple,)) -> bool:
     return set(map(type, items)) <= _PLAIN or all(is_plain(item, containers) for item in items)
 
 
-def our_source() -> str | None:
-    """A key for gamelib's files, or None if one has been edited since it was imported."""
-    try:
-        files = sorted(_PACKAGE.rglob("[!.]*.py"))
-        newest = max(file.stat().st_mtime for file in files)
-    except OSError:  # an upgrade is under way
-        return None
-    # A time in the future comes from another machine's clock, and is no edit.
-    return None if gamelib._IMPORTED_AT < newest <= time.time() + 60 else _contents(tuple(files))
+def package_of(module: str | None) -> str:
+    return (module or "").partition(".")[0]
 
 
-@cache
-def _contents(files: tuple[Path, ...]) -> str:
-    return digest(*(file.read_text(encoding="utf-8") for file in files))
+def settings_of(module: str | None, *classes: type, named: Container[str] = ()) -> str:
+    """A library's plain variables: the public ones, and those that are `named`."""
+    if package_of(module) in STEADY or module not in sys.modules:
+        return ""
+    members = (item for owner in (sys.modules[module], *classes) for item in vars(owner).items())
+    wanted = ((k, v) for k, v in members if k[0] != "_" or k in named)
+    return repr([(k, v) for k, v in wanted if is_plain(v, CONTAINERS)])
 
 
-def our_settings(classes: Iterable[type]) -> tuple[dict[str, str], list[tuple[str, Any]]]:
-    """The constants of the gamelib modules that these classes rest on, which a user can set.
+def is_a_setting(library: ModuleType, name: str) -> bool:
+    """Whether a variable of a library may be something that the user has set."""
+    value = vars(library).get(name, library)
+    if package_of(library.__name__) not in STEADY:
+        return not isinstance(value, ModuleType)
+    if isinstance(value, FunctionType | type):
+        return value.__module__ in sys.modules and is_users(value.__module__)
+    return is_plain(value, CONTAINERS)
+
+
+def our_settings(things: Iterable[object]) -> tuple[dict[str, str], list[tuple[str, Any]]]:
+    """The constants of the gamelib modules that the classes among these rest on.
 
     Also the functions that a user has put there in place of ours.
     """
+    classes = (thing for thing in things if isinstance(thing, type))
     waiting = [base.__module__ for cls in classes for base in cls.__mro__ if is_ours(base)]
     settings, patches, seen = {}, [], set()
     while waiting:
