@@ -15,7 +15,6 @@ from functools import cached_property
 from importlib import import_module
 from importlib.util import resolve_name
 from itertools import product
-from operator import attrgetter
 from pathlib import PurePath
 from types import FunctionType, MappingProxyType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
@@ -161,19 +160,21 @@ class Fingerprint:
         description = self._items([cls, *sorted(keywords.items()), *arguments])
         if is_ours(cls):
             return description
-        members = {name: x for base in reversed(cls.__mro__) for name, x in vars(base).items()}
-        lazy = {k: is_ours(x.func) for k, x in members.items() if isinstance(x, cached_property)}
-        for work_out in (type(game).unpack_the_box, *(attrgetter(k) for k in lazy if not lazy[k])):
-            with suppress(Exception):  # the rule itself will report it
-                work_out(game)
+        members = {k: (x, base) for base in cls.__mro__[::-1] for k, x in vars(base).items()}
+        lazy = {k: base for k, (x, base) in members.items() if isinstance(x, cached_property)}
+        our_caches = {name for name, base in lazy.items() if is_ours(base)}
+        with suppress(Exception):  # the rule itself will report it
+            game.unpack_the_box()
+            for name in sorted(lazy.keys() - our_caches):
+                getattr(game, name)
         held = sorted(vars(game).items())
         grids = sorted({self._apart(x) for _, x in held if isinstance(x, Grid)})
         shapes = [x.outlines for _, x in held if isinstance(x, Shapes)]
         description += f"{grids}{shapes}{sides_of(game)}"
         self._parts[f"the layout of {cls.__name__}"] = description
-        self._unnamed += [(game, k) for k, _ in held if k[0] == "_" and not lazy.get(k)]
+        self._unnamed += [(game, k) for k, _ in held if k[0] == "_" and k not in our_caches]
         for name, value in held:
-            if name[0] != "_" and not lazy.get(name):
+            if name[0] != "_" and name not in our_caches:
                 description += self._variable(vars(game), name, value, f"self.{name}")
         return description
 

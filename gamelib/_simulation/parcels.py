@@ -113,6 +113,8 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, functools._lru_cache_wrapper) and is_users(thing.__module__):
             return _cached, (thing.__wrapped__, thing.cache_parameters())
+        if isinstance(thing, functools.cached_property):  # it holds a lock, in Python 3.11
+            return type(thing), (thing.func,), {"attrname": thing.attrname}
         if home := home_of(thing):  # or every worker would draw the same numbers
             return _imported, (home, thing.__name__)
         return super().reducer_override(thing)

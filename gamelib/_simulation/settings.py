@@ -11,6 +11,8 @@ CONTAINERS = (tuple, list, dict)
 NUMERICAL = {"numba", "numpy", "pandas", "scipy"}
 #: Libraries whose variables differ between machines, and hold nobody's rule.
 STEADY = {"gamelib", *NUMERICAL, *sys.stdlib_module_names}
+#: Their variables may differ between processes, and decide no game.
+_PLUMBING = ("gamelib._system", "gamelib._compiler")
 _PLAIN = frozenset({type(None), bool, int, float, complex, str, bytes, range})
 
 
@@ -54,7 +56,7 @@ def our_settings(things: Iterable[object]) -> tuple[dict[str, str], list[tuple[s
     waiting = [base.__module__ for cls in classes for base in cls.__mro__ if is_ours(base)]
     settings, patches, seen = {}, [], set()
     while waiting:
-        if (module := waiting.pop()) in seen:
+        if (module := waiting.pop()) in seen or module.startswith(_PLUMBING):
             continue
         seen.add(module)
         members = [(f"{module}.{k}", v) for k, v in list(vars(sys.modules[module]).items())]

@@ -8,11 +8,10 @@ from functools import partial
 
 import pytest
 
-from gamelib import MCTS, Interrupted, Tricole, bot, replay, simulate
+from gamelib import MCTS, Interrupted, Tricole, Triplets, bot, replay, simulate
 from gamelib._simulation import store as stores
 from gamelib._simulation.batches import Job
 from gamelib._simulation.simulate import timed_simulation
-from tests.house_rules import BigTerzetto
 from tests.simulation.test_trust import Settings, Walk, anything
 from tests.variants import TIC_TAC_TOE
 
@@ -136,9 +135,23 @@ def test_a_bot_with_a_cache_or_luck_of_its_own_loses_no_games(tmp_path):
 
 
 def test_the_key_of_a_run_is_the_same_in_every_release_and_python(tmp_path):
-    simulate(Tricole(passing=False).start().play("B@c3"), SEARCHER, 1, store=tmp_path)
-    simulate(BigTerzetto(), ["random", "greedy"], 1, store=tmp_path)
-    assert sorted(folder.name for folder in tmp_path.iterdir()) == []
+    class Ring(Triplets):
+        bonus: float = 0.5
+
+        def lay_out_grid(self):
+            return super().lay_out_grid().joined()
+
+        def set_up(self, position):
+            position.scores[1] += sum(self.bonus for _ in "ab")
+
+    jobs = [
+        Job(Tricole(passing=False).start().play("B@c3"), (SEARCHER, bot("hard")), 1),
+        Job(Ring(rows=4).start(), (bot("random"), anything), 0),
+    ]
+    assert [stores.Store(tmp_path, job)._key for job in jobs] == [
+        "Tricole-5057f0edcfdfc10273d6",
+        "Ring-23ee9309f2137f9b45f0",
+    ]
 
 
 def test_after_ctrl_c_the_same_call_goes_on(run, tmp_path, monkeypatch):
