@@ -25,6 +25,14 @@ BOT = "my_bot"
 BOT_GAME = SMALL_TRIPLETS
 
 _LESSON_OF = {name: lesson for lesson, names in EXERCISES.items() for name in names}
+_RETURN = "A function must end with return, whichever way it goes: print only shows a value."
+#: What to add to an error that says this.
+_ADVICE = {
+    "UndefinedVariableError": 'A query sees only columns. Put in a number with f"{points}".',
+    "NameError": "Is it spelt right, and have you run the cells above?",
+    "'NoneType'": _RETURN,
+    "'function'": "To use a function's result, call it, with its arguments in brackets.",
+}
 _LOOKS = {
     "solved": ("✓ Correct.", "#009E73"),
     "wrong": ("✗ Not quite.", "#E69F00"),
@@ -79,6 +87,8 @@ def _watched(answer: Answer) -> Answer:
             result = answer(*arguments)
             if isinstance(result, Iterator):  # its errors would otherwise come later
                 result = list(islice(result, 10_000))
+        except Hint:
+            raise
         except RecursionError:
             raise Hint("Your function calls itself for ever. When should it stop?") from None
         except (Exception, SystemExit) as error:
@@ -88,7 +98,7 @@ def _watched(answer: Answer) -> Answer:
         if result is ...:
             raise Unsolved
         if result is None:
-            raise Hint("Your function returned None. Does every path through it end in a return?")
+            raise Hint(f"Your function returned None. {_RETURN}")
         return result
 
     return call
@@ -98,6 +108,6 @@ def _accident(error: BaseException, answer: Answer) -> str:
     file = getattr(getattr(answer, "__code__", None), "co_filename", None)
     own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
     place = f" at the line “{own[-1].line}”" if own and own[-1].line else ""
-    advice = " Is it spelt right, and have you run the cells above?"
-    advice = advice if isinstance(error, NameError) else ""
-    return f"Your code stopped{place} with {type(error).__name__}: {error}.{advice}"
+    fault = f"{type(error).__name__}: {error}"
+    advice = next((text for sign, text in _ADVICE.items() if sign in fault), "")
+    return f"Your code stopped{place} with {fault}. {advice}".rstrip()

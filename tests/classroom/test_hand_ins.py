@@ -52,6 +52,7 @@ def table(tmp_path_factory):
     hand_in(folder / "=1+1.ipynb", f"def {FIRST}(*_):\n    raise ValueError('a;=2\\n\\x00')")
     (folder / "cut short.ipynb").write_text('{"cells": [{"cell_ty')
     (folder / "essay.pdf").write_bytes(b"%PDF\xff\xfe")
+    (folder / "packed.zip").write_bytes(b"PK")
     (folder / "absent").mkdir()
     hand_in(folder / "other work.ipynb", f"open({str(folder / 'litter')!r}, 'w')")
     hand_in(folder / ".ipynb_checkpoints" / "Zoë-checkpoint.ipynb", MIRROR)
@@ -63,7 +64,7 @@ def table(tmp_path_factory):
 
 def test_there_is_a_row_a_student_and_a_column_an_exercise(table):
     assert list(table) == [*EXERCISES["1_counting"], "total", "notes"]
-    nothing = dict.fromkeys(["'=1+1", "absent", "cut short", "essay", "other work"], 0)
+    nothing = dict.fromkeys(["'=1+1", "absent", "cut short", "essay", "other work", "packed"], 0)
     assert table.total.to_dict() == {**nothing, "untidy": 2, "Zoë": 2}
     assert table.loc["Zoë", [FIRST, "mirror"]].tolist() == [1, 1]
 
@@ -74,6 +75,7 @@ def test_there_is_a_row_a_student_and_a_column_an_exercise(table):
         ("absent", "The folder is empty"),
         ("cut short", "is damaged"),
         ("essay", "essay.pdf is not a notebook"),
+        ("packed", "needs to be unzipped"),
         ("other work", "none of the lessons' exercises"),
         ("untidy", "Cell 2 is not Python"),
         ("untidy", "Cell 1 stopped with ZeroDivisionError"),

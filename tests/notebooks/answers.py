@@ -114,6 +114,7 @@ RIGHT = {
     "biggest_moves": [
         "moves.pivot_table(index='game', values='points', aggfunc='max')",
         "moves.groupby('game', as_index=False)['points'].max()",
+        "moves.groupby('game')['points'].agg(['max'])",
         "dict(moves.groupby('game')['points'].max())",
         "[part['points'].max() for _, part in moves.groupby('game')]",
         "moves.groupby('game')['points'].max().sort_values()",
@@ -128,6 +129,7 @@ WRONG = {
         "(colours**length + colours**2) // 2": "first half",
         "(colours**length + colours ** (length // 2)) // 2": "middle letter is free",
         "126": "palindromes",
+        "print(126)": "print only shows",
     },
     "mirror": {
         "[(-x, y) for x, y in shape]": "slide it back",
@@ -159,6 +161,7 @@ WRONG = {
         "sureness / chance": "do not add up",
         _LOGS: "round up",
         f"int({_LOGS})": "too few",
+        "n = 1\nwhile (1 - chance) ** n < 1: n = 2\nreturn n": "for ever",
         f"int({_LOGS}) + 1": "chance 0.5 and sureness 0.75 you gave 3",
     },
     "chance_of_stopping": {
@@ -187,6 +190,7 @@ WRONG = {
         "math.ceil(0.98 / margin)": "square",
         "math.ceil(0.25 / margin**2)": "one standard error",
         "(0.98 / margin) ** 2": "Round up",
+        "n = 1\nwhile standard_error(0.5, n) > 0: n += 1\nreturn n": "for ever",
         "round((0.98 / margin) ** 2)": "too few",
         "int((0.98 / margin) ** 2) + 1": "0.02 you gave 2402",
     },
@@ -238,6 +242,8 @@ WRONG = {
     "my_bot": {
         "state.moves()[0]": "middle columns",
         "centre_bot(state, rng)": "could be a tie",
+        "best_move(state, rng, lambda s, m: centrality + points)": "call it",
+        "best_move(state, rng, lambda s, m: None)": "must end with return",
         "'B@c1'": "Choose from state.moves()",
     },
     "gift": {
@@ -255,6 +261,7 @@ WRONG = {
     "close_games": {
         "len(games.query(f'lead <= {points}'))": "Either player",
         "len(games.query(f'-{points} < lead < {points}'))": "counts too",
+        "len(games.query('abs(lead) <= points'))": "sees only columns",
         "len(games.query('-1 <= lead <= 1'))": "points=0",
         "games.query(f'-{points} <= lead <= {points}')": "with len",
     },

@@ -1,17 +1,22 @@
 """Run a notebook's cells in plain Python, refusing all that a browser lacks.
 
-    python like_a_browser.py NOTEBOOK RESULT
+    python like_a_browser.py NOTEBOOK [RESULT]
 
-RESULT gets a pickle of what the notebook defined, and of the text that it showed.
+It prints the CPU seconds. RESULT gets a pickle of what the notebook defined, and of the text that
+each code cell showed.
 """
 
+import _thread
 import ast
 import contextlib
 import io
 import json
 import multiprocessing.process
 import os
+import subprocess
 import sys
+import threading
+import time
 from pathlib import Path
 
 
@@ -20,42 +25,46 @@ def refuse_what_a_browser_lacks():
         raise RuntimeError("can't start new thread or process")
 
     sys.modules.update(dict.fromkeys(["numba", "llvmlite", "loky", "psutil"]))
-    multiprocessing.process.BaseProcess.start = os.fork = refuse
+    threading.Thread.start = _thread.start_new_thread = refuse
+    multiprocessing.process.BaseProcess.start = subprocess.Popen.__init__ = os.fork = refuse
 
 
 def run_cell(source, names):
-    """Run a cell as Jupyter would, down to drawing its figures and its last value."""
+    """Run a cell as Jupyter would, down to drawing its figures, and return the text it shows."""
     import matplotlib.pyplot as plt
 
     tree = ast.parse(source)
     shows = isinstance(tree.body[-1], ast.Expr) and not source.endswith(";")
     last = ast.Expression(tree.body.pop().value) if shows else None
-    exec(compile(tree, "<cell>", "exec"), names)
-    value = eval(compile(last, "<cell>", "eval"), names) if last else None
-    if hasattr(value, "_repr_mimebundle_"):
-        print(value._repr_mimebundle_()[0]["text/plain"])
-    elif value is not None:
-        print(repr(value))
+    with contextlib.redirect_stdout(io.StringIO()) as shown:
+        exec(compile(tree, "<cell>", "exec"), names)
+        value = eval(compile(last, "<cell>", "eval"), names) if last else None
+        if hasattr(value, "_repr_mimebundle_"):
+            value._repr_mimebundle_()
+        elif value is not None:
+            print(repr(value))
     for figure in map(plt.figure, plt.get_fignums()):
         figure.draw_without_rendering()
-        print(figure.axes[0].get_title("left"))
     plt.close("all")
+    return shown.getvalue()
 
 
 if __name__ == "__main__":
     os.environ["MPLBACKEND"] = "Agg"
     import matplotlib.pyplot  # noqa: F401  (its first import ever lists the fonts on a thread)
+    import pandas as pd
 
     refuse_what_a_browser_lacks()
+    pd.set_option("display.max_columns", 20)  # as in a notebook
     names = {"__name__": "__main__"}
-    with contextlib.redirect_stdout(io.StringIO()) as shown:
-        for cell in json.loads(Path(sys.argv[1]).read_bytes())["cells"]:
-            if cell["cell_type"] == "code":
-                run_cell("".join(cell["source"]), names)
+    cells = json.loads(Path(sys.argv[1]).read_bytes())["cells"]
+    shown = [run_cell("".join(c["source"]), names) for c in cells if c["cell_type"] == "code"]
+    print(f"{Path(sys.argv[1]).name}: {time.process_time():.1f} s")
 
-    import cloudpickle
-    from matplotlib.artist import Artist
+    if sys.argv[2:]:
+        import cloudpickle
+        from matplotlib.artist import Artist
 
-    kept = {name: value for name, value in names.items() if not isinstance(value, Artist)}
-    del kept["__builtins__"]
-    Path(sys.argv[2]).write_bytes(cloudpickle.dumps((kept, shown.getvalue())))
+        kept = {name: value for name, value in names.items() if not isinstance(value, Artist)}
+        del kept["__builtins__"]
+        Path(sys.argv[2]).write_bytes(cloudpickle.dumps((kept, shown)))

@@ -2,14 +2,12 @@
 
 import ast
 import re
-from pathlib import Path
 
-import nbformat
 import pytest
 
 from gamelib._teaching.exercises import EXERCISES
+from tests.notebooks import running
 
-FOLDER = Path(__file__).parents[2] / "notebooks" / "lessons"
 UNPROMISED = (
     *(ast.Assert, ast.Starred, ast.GeneratorExp, ast.SetComp, ast.DictComp, ast.Set, ast.IfExp),
     *(ast.NamedExpr, ast.Try, ast.With, ast.Raise, ast.Yield, ast.Global, ast.Nonlocal, ast.Match),
@@ -24,7 +22,7 @@ def stem(request):
 
 @pytest.fixture
 def cells(stem):
-    return nbformat.read(FOLDER / f"{stem}.ipynb", 4).cells
+    return running.cells(stem)
 
 
 def tagged(cells, tag):
@@ -42,13 +40,14 @@ def nodes_of(cells):
 
 
 def test_the_lessons_are_the_folders_notebooks():
-    assert [path.stem for path in sorted(FOLDER.glob("*.ipynb"))] == list(EXERCISES)
+    assert [stem for stem in running.PATHS if stem[0].isdigit()] == [*EXERCISES]
 
 
 def test_the_core_has_a_dozen_cells_two_exercises_and_a_conclusion(cells):
     core = core_of(cells)
     assert sum(cell.cell_type == "code" for cell in core) <= 12
     assert len(tagged(core, "exercise")) == 2
+    assert not [node for node in nodes_of(core) if isinstance(node, ast.ClassDef)]
     assert core[-1].source.startswith("## What to take away")
 
 
@@ -60,8 +59,14 @@ def test_cells_are_tagged_for_the_student_edition(stem, cells):
         assert not re.search(r"^#|\*\*Predict\.", cell.source, re.M)
 
 
+def test_each_prediction_is_explained_before_the_next(cells):
+    tags = [tag for cell in cells for tag in cell.metadata.get("tags", ())]
+    rounds = [tag for tag in tags if tag in ("prediction", "explanation")]
+    assert rounds == ["prediction", "explanation"] * (len(rounds) // 2)
+
+
+@pytest.mark.parametrize("stem", running.PATHS)
 def test_uses_only_the_promised_python(cells):
-    assert not [node for node in nodes_of(core_of(cells)) if isinstance(node, ast.ClassDef)]
     for node in nodes_of(cells):
         assert not isinstance(node, UNPROMISED), ast.unparse(node)
         assert not getattr(node, "decorator_list", None)

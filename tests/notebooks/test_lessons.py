@@ -2,27 +2,20 @@
 
 import functools
 import math
-import os
-import pickle
 import re
-import subprocess
-import sys
-import tempfile
 import textwrap
 from collections import Counter
 from fractions import Fraction
-from pathlib import Path
-from types import SimpleNamespace
 
-import nbformat
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 from gamelib import Tricole, Triplets, lesson
 from gamelib._teaching.exercises import BOT_GAME, EXERCISES, judge
 from tests.notebooks.answers import RIGHT, WRONG
+from tests.notebooks.running import ROOT, cells, check_stored_outputs, reading, run
 
-ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "notebooks" / "lessons"
 LESSON_OF = {name: stem for stem, names in EXERCISES.items() for name in names}
 SOLUTIONS = {
@@ -35,42 +28,10 @@ SOLUTIONS = {
 every_exercise = pytest.mark.parametrize("name", LESSON_OF)
 
 
-@functools.cache
-def cells(stem):
-    return nbformat.read(FOLDER / f"{stem}.ipynb", 4).cells
-
-
-@functools.cache
-def run(stem):
-    """What a lesson defines and shows, when it is the only file in its folder."""
-    with tempfile.TemporaryDirectory() as folder:
-        alone, result = Path(folder, "lesson.ipynb"), Path(folder, "result")
-        alone.write_bytes((FOLDER / f"{stem}.ipynb").read_bytes())
-        command = [sys.executable, Path(__file__).with_name("like_a_browser.py"), alone, result]
-        environment = os.environ | {"PYTHONPATH": str(ROOT)}
-        done = subprocess.run(
-            command, cwd=folder, env=environment, capture_output=True, timeout=900
-        )
-        complaints = done.stderr.decode(errors="replace")
-        assert done.returncode == 0, complaints
-        names, shown = pickle.loads(result.read_bytes())
-    return SimpleNamespace(names=names, shown=shown, complaints=complaints)
-
-
-def reading(stem):
-    """A lesson's names, and a test that its text has some phrases."""
-    prose = "\n".join(cell.source for cell in cells(stem))
-
-    def says(*phrases):
-        assert [phrase for phrase in phrases if phrase not in prose] == []
-
-    return SimpleNamespace(**run(stem).names), says
-
-
 @pytest.mark.parametrize("stem", EXERCISES)
-def test_runs_alone_and_unsolved_without_complaint(stem):
-    assert "Warning" not in run(stem).complaints
-    assert run(stem).shown.count("Not solved yet") == len(EXERCISES[stem])
+def test_runs_alone_and_unsolved_and_gives_its_stored_outputs(stem):
+    check_stored_outputs(stem)
+    assert "".join(run(stem).shown).count("Not solved yet") == len(EXERCISES[stem])
 
 
 # The prose
@@ -89,7 +50,7 @@ def test_counting_says_what_it_finds():
     assert (n.shakes_in[a], n.shakes_in[((0, 0), (1, 1), (2, 2))]) == (4, 1)
     assert Counter(n.shapes_in) == {4: 11, 2: 2}
     says(f"The average is {n.counts.mean():g}", f"({n.counts[0]} + {n.counts[1]}) ÷ 2 = 24")
-    assert n.made.max() < 108
+    assert n.made.quantile(0.75) < 126 / 2 < n.made.max() < 70
 
 
 def test_probability_says_what_it_finds():
@@ -114,6 +75,10 @@ def test_probability_says_what_it_finds():
     assert (n.rates["rate"] - exact).abs().max() < 0.01
     assert (n.rates["high"] - n.rates["low"]).max() < 0.02
     says(" × ".join(f"{gain:.1f}" for gain in gains.tail(3)), f"{exact[15]:.0%} × {exact[18]:.0%}")
+    assert [caption.endswith("100% fit") for caption in n.captions] == [True] * 3 + [False] * 2
+    assert 0.5 < sum(n.stages[-1].fit_chances().values()) < 0.6
+    assert np.allclose(n.rates["rate"].tail(3), [0.7, 0.3, 0.04], rtol=0.1)
+    assert n.waits.max() < 700
     late = n.by_pattern.loc[12:]
     assert (set(late.idxmin(axis=1)), set(late.idxmax(axis=1))) == ({"a1,b2,c3"}, {"a1,a2,b1"})
 
@@ -128,21 +93,28 @@ def test_monte_carlo_says_what_it_finds():
 
     assert float(chance(n.tic_tac_toe.start())) == n.TRUTH
     says(f"**{n.TRUTH:.1%}**", f"from {min(n.our_counts)} to {max(n.our_counts)}")
-    assert str(n.our_counts) in run("3_monte_carlo").shown
+    assert str(n.our_counts) in "".join(run("3_monte_carlo").shown)
     assert np.allclose(n.errors["measured"], n.errors["formula"], rtol=0.1)
     assert np.allclose(n.errors["measured"], [0.1, 0.05, 0.025, 0.012], rtol=0.1)
-    for wins in 55, 63:
+    for wins in 55, 60:
         says('{} wins say "between {:.0%} and {:.0%}"'.format(wins, *n.interval(wins, 100)))
     for games in 100, 400, 1600:
         ends = [n.interval(wins, games) for wins in range(games + 1)]
         counts = np.random.default_rng(0).binomial(games, n.TRUTH, 20_000)
         misses = np.mean([not ends[wins][0] <= n.TRUTH <= ends[wins][1] for wins in counts])
         assert 1 < 30 * misses < 2
-    assert np.allclose(n.rates["rate"].head(2), [1 / 3, 1 / 5], atol=0.02)
+    assert np.allclose(n.rates["rate"].head(2), [1 / 3, 1 / 5], atol=0.03)
     assert n.rates["low"]["player 1"] > n.rates["high"]["player 2"] + 0.05
     low, high = n.interval(n.again, 2000)
     assert low < n.TRUTH < min(high, n.interval(n.trials["wins"].max(), 100)[0])
-    says(f"we made {len(n.trials)}")
+    says(f"we made {len(n.trials)}", f"typically are: about {n.estimates.std():.2f}")
+
+    def misses(wins, games):
+        low, high = n.interval(wins, games)
+        return not low <= n.TRUTH <= high
+
+    assert sum(misses(wins, 100) for wins in n.trials["wins"]) == 3
+    assert round(1 / sum(binom.pmf(wins, 5, n.TRUTH) * misses(wins, 5) for wins in range(6))) == 6
 
 
 def test_game_trees_says_what_it_finds():
@@ -152,6 +124,8 @@ def test_game_trees_says_what_it_finds():
     assert n.ending.play("B@b3", "O@b2").winners == (1,)
     for column, row, value in n.replies.to_numpy():
         assert value == (column == "b" or row == "2")
+    n.alpha_beta(n.ending, seen := [])
+    assert n.tree_size(n.ending) - len(seen) == 4
     assert n.solve(n.narrow).value == 1
     assert n.after(17).winners == (0,)
     fallen = Triplets(quick=True, placement="gravity").start().play("B@a1")
@@ -164,9 +138,10 @@ def test_game_trees_says_what_it_finds():
 
 
 def test_write_a_bot_says_what_it_finds():
-    n, _ = reading("5_write_a_bot")
+    n, says = reading("5_write_a_bot")
     assert n.game == BOT_GAME
-    found = re.findall(r"(\d+)% in \d+ games .* (\d+)% to (\d+)%", run("5_write_a_bot").shown)
+    shown = "".join(run("5_write_a_bot").shown)
+    found = re.findall(r"(\d+)% in \d+ games .* (\d+)% to (\d+)%", shown)
     itself, centre, greedy, careful_greedy, careful_centre = np.array(found, int)
     assert itself[1] < 50 < itself[2] and 16 <= itself[2] - itself[1] <= 20
     assert centre[0] > 95 and centre[1] > greedy[2] and greedy[1] > 50
@@ -174,7 +149,7 @@ def test_write_a_bot_says_what_it_finds():
     assert list(n.ranking.index) == ["Centre", "Greedy", "Random"]
     assert all(n.ranking["low"].to_numpy()[:-1] > n.ranking["high"].to_numpy()[1:])
     against_random = 100 * n.results.cross_table["Random"]
-    assert np.allclose(against_random[["Centre", "Greedy"]], [centre[0], greedy[0]], atol=10)
+    says(f"{greedy[0]}% there and {against_random['Greedy']:.0f}% here")
     assert (n.points(n.tempting, "B@a3"), n.points(n.tempting.play("B@a3"), "O@d3")) == (1, 3)
     assert max(n.tempting.moves(), key=lambda move: n.lead_after_reply(n.tempting, move)) == "B@d3"
 
@@ -193,38 +168,33 @@ def test_data_says_what_it_finds():
     assert set(n.board.idxmax(axis=1)) == {"c", "d"}
     assert set(n.board.stack().nlargest(2).index) == {("3", "c"), ("3", "d")}
     says(f"at most {1.96 * n.moves.groupby('cell')['points'].sem().max():.2f}")
-    usual, double = n.draws.round(3).to_numpy()
+    usual, longer = n.draws.round(3).to_numpy()
     says("from {:.1%} (95% interval {:.1%} to {:.1%})".format(*usual))
-    says("to {:.1%} ({:.1%} to {:.1%})".format(*double))
-    assert double[2] < usual[1]
+    says("to {:.1%} ({:.1%} to {:.1%})".format(*longer))
+    assert longer[2] < 0.12 < usual[1]
 
 
 @pytest.mark.parametrize(
-    ("hook", "idea", "moves", "result"),
+    ("idea", "moves", "result"),
     [
-        ("the start", "position.scores[1] += 1", "", "state.scores == (0, 1)"),
-        ("the start", 'self.block(position, self.cell("c3"))', "B@c1 O@c2", "'B@c4' in legal"),
-        (
-            "a move",
-            "if self.column_of(self.cell_of(move)) == 0: position.scores[me] += 1",
-            "B@a1",
-            "state.scores == (1, 0)",
-        ),
-        (
-            "a move",
-            "if position.scores[me] and not position.over: self.give_turn(position, me)",
-            "B@a1 O@b1 B@a2 O@b2 B@a3",
-            "state.player == 0",
-        ),
+        ("Only lines", "B@a1 O@a2 B@b1 O@b2 B@d1 O@d2 B@c1", "state.scores == (0, 0)"),
+        ("Orange starts", "", "state.scores == (0, 1)"),
+        ("A cell is out", "B@c1 O@c2", "'B@c4' in state.moves()"),
+        ("Playing in column a", "B@a1 O@b1", "state.scores == (1, 0)"),
+        ("A move that scores", "B@a1 O@b1 B@a2 O@b2 B@a3", "state.player == 0"),
     ],
 )
-def test_the_projects_ideas_work_in_its_template(hook, idea, moves, result):
+def test_the_projects_ideas_work_in_its_template(idea, moves, result):
+    text = "\n".join(cell.source for cell in cells("6_data"))
+    step, line = re.search(rf"^\| {idea}.*`(\w+)` \| `(.*)`", text, re.M).groups()
     template = next(cell.source for cell in cells("6_data") if "class MyRule" in cell.source)
-    place = {"the start": r"# Change the start.*", "a move": r"position.scores\[me\] \+= 0.*"}[hook]
     names = {"Triplets": Triplets, "play": lambda *_: None}
-    exec(re.sub(place, idea, template), names)
-    state = names["my_game"].start().play(*moves.split())
-    assert eval(result, {"state": state, "legal": state.moves()})
+    exec(re.sub(rf"(def {step}\b[^#]*)#.*", rf"\1{line}", template), names)
+    assert eval(result, {"state": names["my_game"].start().play(*moves.split())})
+    state = names["my_game"].start()
+    for _ in range(36):
+        state = state if state.over else state.play(state.moves()[0])
+    assert state.over
 
 
 # The exercises

@@ -18,8 +18,8 @@ def outputs_of(notebook):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
-@pytest.mark.parametrize(  # test_lessons.py runs the lessons
-    "path", [path for path in NOTEBOOKS if path.parent.name != "lessons"], ids=name_of
+@pytest.mark.parametrize(  # running.py runs the others
+    "path", [path for path in NOTEBOOKS if path.parent.name not in ("lessons", "play")], ids=name_of
 )
 def test_runs_from_a_clean_kernel(path):
     notebook = execute(nbformat.read(path, 4), path.parent, quick=True)

@@ -46,9 +46,10 @@ def biggest_moves(answer: Answer) -> str:
         moves = move_table(_games(count))
         got = answer(moves.assign(column=moves["cell"].str[0], row=moves["cell"].str[1]))
         if isinstance(got, pd.DataFrame):
-            if list(got.columns) not in (["points"], ["game", "points"]):
+            got = got.set_index("game") if "game" in got else got
+            if len(got.columns) != 1:
                 raise Hint('That is a whole table. Pick its one column, with ["points"].')
-            got = (got.set_index("game") if "game" in got else got)["points"]
+            got = got.iloc[:, 0]
         if isinstance(got, Mapping | pd.Series):  # which may be in any order
             got = [value for _, value in sorted(got.items(), key=lambda item: as_number(item[0]))]
         numbers = [as_number(value) for value in as_list(got, "a number for each game")]

@@ -10,7 +10,14 @@ from numpy.random import default_rng
 from gamelib._core.state import State
 from gamelib._games.triplets.game import Triplets
 from gamelib._teaching.checks.games import TIC_TAC_TOE, children
-from gamelib._teaching.checks.trying import Answer, Hint, as_number, expect, shown
+from gamelib._teaching.checks.trying import (
+    Answer,
+    Hint,
+    as_number,
+    expect,
+    shown,
+    without_endless_loops,
+)
 
 
 @cache
@@ -60,7 +67,7 @@ def games_for_margin(answer: Answer) -> str:
         games = math.ceil(exact)
         expect(
             f"a margin of {margin}",
-            answer(margin),
+            without_endless_loops(answer)(margin),
             games,
             "Solve margin = 1.96 × √(0.25 ÷ games) for games.",
             (float(exact), "Round up, with math.ceil."),

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import count
 
 from gamelib._games.terzetto.game import Terzetto
-from gamelib._teaching.checks.trying import Answer, expect
+from gamelib._teaching.checks.trying import Answer, expect, without_endless_loops
 
 
 def chance_of_repeat(answer: Answer) -> str:
@@ -37,7 +37,7 @@ def games_until_sure(answer: Answer) -> str:
         exact = math.log(1 - sureness) / math.log(1 - chance)
         expect(
             f"chance {chance} and sureness {sureness}",
-            answer(chance, sureness),
+            without_endless_loops(answer)(chance, sureness),
             games,
             "You lose n games in a row with chance (1 - chance) ** n. Raise n until 1 minus that "
             "reaches the sureness.",

@@ -2,8 +2,10 @@
 
 import math
 import reprlib
+import sys
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from itertools import count
 from numbers import Real
 from typing import Any
 
@@ -74,6 +76,26 @@ def as_list(got: object, description: str) -> list[Any]:
     if isinstance(got, str) or not isinstance(got, Iterable) or getattr(got, "ndim", 1) == 0:
         raise Hint(f"Return {description}, not {shown(got)}.")
     return list(got)
+
+
+def without_endless_loops(answer: Answer) -> Answer:
+    """For a quick sum that invites `while`. A browser has no button that would stop it."""
+
+    def call(*arguments: object) -> object:
+        steps, before = count(), sys.gettrace()
+
+        def step(*_: object) -> Any:
+            if next(steps) == 2_000_000:
+                raise Hint("Your loop goes on for ever. Does each round bring it nearer its end?")
+            return step
+
+        sys.settrace(step)
+        try:
+            return answer(*arguments)
+        finally:
+            sys.settrace(before)
+
+    return call
 
 
 def after_answer(answer: Answer, state: State, *more: object) -> State:

@@ -60,8 +60,8 @@ def my_bot(answer: Answer) -> str:
         raise Hint(f"{news} It wins by holding the middle columns. Do they count most for you?")
     if low <= 0.5:
         raise Hint(
-            f"{news} That could be a tie. Let the middle columns count most, and let something "
-            "else choose between them."
+            f"{news} That could be a tie. Let the middle columns count most, and try other "
+            "things to choose between them. What is it that wins the game?"
         )
     return f"{news} Enter it in the tournament!"
 

@@ -63,6 +63,8 @@ def _is_damaged_notebook(path: Path, hand_in: HandIn) -> bool:
 
 
 def _read(path: Path) -> HandIn:
+    if path.suffix.lower() == ".zip":
+        return HandIn(problems=[f"{path.name} needs to be unzipped."])
     try:
         if path.stat().st_size > _LARGEST:
             return HandIn(problems=[f"{path.name} is over {_LARGEST // 10**6} MB."])
@@ -77,7 +79,8 @@ def _read(path: Path) -> HandIn:
         try:
             statements = _statements(source)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            hand_in.problems.append(f"Cell {number} is not Python: {error}.")
+            reason = str(error).replace("<unknown>, ", "")
+            hand_in.problems.append(f"Cell {number} is not Python: {reason}.")
             continue
         if statements and statements[-1] in _shown_by_lessons():
             statements.pop()

@@ -60,7 +60,8 @@ class Page:
             self.box(x, y, size, size, fc=paint.fill, lw=0.5)
         else:
             self.disc(x, y, size, fc=paint.fill, lw=0.5)
-        self.text(x, y - 0.04 * size, colour, 0.6 * size, color=paint.letter, weight="bold")
+        ink = "white" if paint.letter == "#ffffff" else "black"  # a tint would fade into grey
+        self.text(x, y - 0.04 * size, colour, 0.6 * size, color=ink, weight="bold")
 
     def cut_out(self, top: float, rows: Sequence[str], size: float, squares: str = "") -> None:
         """Rows of pieces, to be parted with straight cuts."""

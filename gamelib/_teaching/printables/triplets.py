@@ -23,8 +23,7 @@ _RULES = {
     "Three players cover the top two rows. Four may play as two teams: partners sit opposite each "
     "other, and add up their points.",
     "Other ways": "In the quick game, the first triplet wins. With gravity, a piece may go on the "
-    "lowest free cell of any column. Play the quick game with gravity, or the first player can "
-    "force a win.",
+    "lowest free cell of any column. We suggest gravity for the quick game.",
 }
 _EXAMPLES = {
     "Three in a line:\none point": ("..B..", "YBONR", "BRGWP"),
