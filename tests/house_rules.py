@@ -230,12 +230,18 @@ class Reversi(BoardGame):
         return pieces
 
     def choices(self, board, seat):
-        near = self.grid.around(board.occupied) & board.empty
-        return SmallSet(c for c in near if self.trapped(board, c, self.colour_of_seat(seat)))
+        """The empty cells at the end of a line of the other's pieces that starts at the seat's."""
+        theirs, found = board.cells_of(self.colour_of_seat(1 - seat)), SmallSet()
+        for direction in self.grid.directions:
+            ahead = self.grid.shifted(board.cells_of(self.colour_of_seat(seat)), direction)
+            while ahead & theirs:
+                ahead = self.grid.shifted(ahead & theirs, direction)
+                found |= ahead & board.empty
+        return found
 
     def list_moves(self, position, moves):
         seat = position.player
-        moves.add_placings(self.choices(self.board_in(position), seat), {self.colour_of_seat(seat)})
+        moves.add_placings(self.choices(self.board_in(position), seat), self.colour_of_seat(seat))
         if len(moves) == 0:
             moves.add(self.move("pass"))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -35,6 +36,7 @@ from gamelib._system.origins import is_ours
 Flag: TypeAlias = bool | str
 #: Every whole number under this is also a float.
 EXACT = 2**53
+_CHEAP, _EFFECT = 24, re.compile("br i1|store|call ")
 
 
 @dataclass(eq=False)
@@ -56,6 +58,7 @@ class Body:
         self.wide = f"i{program.layouts.width}"
         self.blocks: list[Block] = []
         self.stack_space: list[str] = []
+        self.first_lines: list[str] = []
         self._count = self.size_of_callees = 0
         self._failures: dict[int, Block] = {}
         #: The block being written, or None where the code cannot be reached.
@@ -116,12 +119,25 @@ class Body:
     def either(self, flag: Flag, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
         if isinstance(flag, bool):
             return yes() if flag else no()
+        fork, first = self.block, len(self.blocks)
         blocks, arrivals = (self.new_block(), self.new_block()), []
         self.branch(flag, *blocks)
         for block, work in zip(blocks, (yes, no), strict=True):
             self.enter(block)
             arrivals.append(self.arrive(work()))
-        return self.merge(arrivals)
+        kinds = {
+            scalar_for(v.kind.value) if isinstance(v.kind, Known) else v.kind for _, v in arrivals
+        }
+        text = "\n".join(line for block in self.blocks[first:] for line in block.lines)
+        if kinds != {INT} or text.count("\n") > _CHEAP or _EFFECT.search(text):
+            return self.merge(arrivals)
+        # Working out both costs less than a branch that the processor may guess wrong.
+        assert fork is not None
+        fork.lines[-1] = f"br label %{blocks[0].name}"
+        arrivals[0][0].lines.append(f"br label %{blocks[1].name}")
+        self.block = arrivals[1][0]
+        a, b = (self.operand(value, INT) for _, value in arrivals)
+        return Value(INT, (self.op(f"select i1 {flag}, i64 {a}, i64 {b}"),))
 
     def arrive(self, value: Value) -> Arrival:
         """Leave the block open, until `merge` knows what kind all the paths must agree on."""

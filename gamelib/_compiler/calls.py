@@ -10,6 +10,7 @@ from typing import Any
 from gamelib._compiler.expressions import VARIES
 from gamelib._compiler.kinds import (
     FLOAT,
+    INT,
     SET,
     Kind,
     Known,
@@ -22,8 +23,10 @@ from gamelib._compiler.kinds import (
     is_plain,
     known,
 )
-from gamelib._compiler.primitives import PRIMITIVES, Primitives
+from gamelib._compiler.linking import Linking
+from gamelib._compiler.primitives import PRIMITIVES
 from gamelib._compiler.program import Specialised
+from gamelib._core.board import Board, has_rays, runs_by_sets
 from gamelib._core.fixed import FIXED
 from gamelib._core.position import Position
 from gamelib._core.sets import SmallSet
@@ -33,10 +36,12 @@ _PURE = {abs, all, any, bool, chr, divmod, float, frozenset, int, len, max, min,
 _PURE |= {sorted, str, sum, tuple, SmallSet, *filter(callable, vars(math).values())}
 _GATHERING = (sum, any, all, min, max, SmallSet)
 _ROUNDING: dict[Any, str] = {int: "", round: "rint", math.floor: "floor", math.ceil: "ceil"}
+#: A function with fewer instructions than this becomes part of its caller.
+_WRITTEN_IN = 1500
 _FROM_C = (math.exp, math.log, math.sin, math.cos, math.tanh)
 
 
-class Calls(Primitives):
+class Calls(Linking):
     def specialise(self, function: FunctionType, kinds: tuple[Kind, ...]) -> Specialised:
         raise NotImplementedError
 
@@ -82,6 +87,9 @@ class Calls(Primitives):
             )
         if function in PRIMITIVES and not keywords:
             return PRIMITIVES[function](self, *arguments)
+        board = arguments[0].kind if function is Board.runs_beside and arguments else None
+        if isinstance(board, Ref) and has_rays(board.record.known["grid"]):
+            function = runs_by_sets
         if isinstance(function, FunctionType):
             return self._call_rule(function, self._in_order(function, arguments, keywords))
         result = None if keywords else self._built_in(function, arguments)
@@ -110,23 +118,11 @@ class Calls(Primitives):
         return [given.get(name, known(p.default)) for name, p in signature.parameters.items()]
 
     def _call_rule(self, function: FunctionType, arguments: list[Value]) -> Value:
-        name, result, size = self.specialise(function, tuple(a.kind for a in arguments))
-        self.size_of_callees += size
-        if not name:
-            return Value(result)
-        passed = self.several(arguments)
-        typed = map(" ".join, zip(self.types(passed.kind), passed.parts, strict=True))
-        returned = self.returned(result)
-        outcome = self.op(f"call {returned} {name}({', '.join(['i64* %context', *typed])})")
-        self.pass_on_failure(self.op(f"extractvalue {returned} {outcome}, 0"))
-        parts = range(1, len(self.types(result)) + 1)
-        return Value(
-            result, tuple(self.op(f"extractvalue {returned} {outcome}, {n}") for n in parts)
-        )
-
-    def returned(self, kind: Kind) -> str:
-        """A function gives a fault's number, or 0, and then its value."""
-        return f"{{{', '.join(['i32', *self.types(kind)])}}}"
+        callee = self.specialise(function, tuple(a.kind for a in arguments))
+        if not callee.blocks:
+            return callee.result
+        join = self.write_in if callee.size < _WRITTEN_IN else self.call_out
+        return join(callee, self.several(arguments))
 
     def _gather(self, function: Any, node: ast.Call) -> Value:
         source: ast.expr | Value = node.args[0]
@@ -176,6 +172,9 @@ class Calls(Primitives):
             )
         if function is type and isinstance(value.kind, Known):
             return known(type(value.kind.value))
+        if function is type and self.ours:  # which need not tell True from 1
+            plain = value.kind.maker if isinstance(value.kind, Several) else object
+            return known({INT: int, SET: SmallSet}.get(value.kind, plain))  # type: ignore[arg-type]
         if function is float:
             return self.convert(value, FLOAT)
         if function is bool:

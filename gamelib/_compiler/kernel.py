@@ -41,7 +41,7 @@ class Kernel:
         self._program = Program(layouts, watch, machine.has_bit_deposit(), function.__globals__)
         self._types = translate(self._program, function, (Known(game), *kinds))
         self._has_result = (
-            self._program.functions[function, (Known(game), *kinds)].result != NONE.kind
+            self._program.functions[function, (Known(game), *kinds)].result.kind != NONE.kind
         )
         self._code: Any = None
 

@@ -55,6 +55,8 @@ class Number:
     signed: bool = True
     #: Whether Python would refuse a value that does not fit, as its arrays do.
     checked: bool = True
+    #: Numbers that differ in this, or in anything else, never share an address. "" may share any.
+    region: str = "rules"
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,11 @@
 """Positions, move lists and tables as bytes."""
 
+from __future__ import annotations
+
 import struct
 from array import array
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -29,6 +32,8 @@ from gamelib._core.streams import Stream
 
 WORD, DOUBLE, BYTE = Number(INT, 8), Number(FLOAT, 8), Number(INT, 1, signed=False)
 _ARRAY_ITEMS = {"q": WORD, "d": DOUBLE, "B": BYTE}
+#: Items of lists share a region, since one name may stand for either of two lists.
+_ITEMS = WORD.region
 _LARGEST_TABLE = 4_000_000
 
 
@@ -39,11 +44,14 @@ class Layouts:
         self.width = width
         self._bits, self._set = Number(BITS, width // 8), Number(SET, width // 8)
         self._made: dict[object, Record] = {}
-        self.stream = _record(Stream, {"counter": WORD})
-        group = _record(tuple, {"first": WORD, "bits": self._bits, "palette": WORD})
-        fields: dict[str, Layout] = dict.fromkeys(MoveList.__slots__, WORD)
-        fields |= {"_single": Array(WORD, MOST_SINGLES), "_group": Array(group, MOST_GROUPS)}
-        fields |= {"_lane": Array(WORD, MOST_LANES), "_word": Array(WORD, MOST_CELLS)}
+        self.stream = _record(Stream, {"counter": replace(WORD, region="stream")})
+        parts = {"first": WORD, "bits": self._bits, "palette": WORD}
+        group = _record(tuple, {name: replace(n, region=name) for name, n in parts.items()})
+        fields: dict[str, Layout] = {n: replace(WORD, region=n) for n in MoveList.__slots__}
+        fields["_group"] = group
+        lengths = {"_single": MOST_SINGLES, "_group": MOST_GROUPS}
+        for name, length in (lengths | {"_lane": MOST_LANES, "_word": MOST_CELLS}).items():
+            fields[name] = Array(fields[name], length)
         self.move_list = _record(MoveList, dict(sorted(fields.items(), key=lambda f: f[1].size)))
 
     def of_position(self, position: Position) -> Record:
@@ -55,17 +63,19 @@ class Layouts:
         if isinstance(value, array) and value.typecode in _ARRAY_ITEMS:
             return Array(_ARRAY_ITEMS[value.typecode], len(value))
         if isinstance(value, list) and value and not isinstance(value[0], int | float):
-            return Array(self._of_field(name, value[0]), len(value))
+            return Array(self._of_field(_ITEMS, value[0]), len(value))
         if isinstance(value, Board):
             colours, cells = parts_of(value)
             fields = {
                 "_cells_of": Array(self._bits, len(cells)),
-                "_colours": Array(BYTE, len(colours)),
+                "_colours": Array(replace(BYTE, region="_colours"), len(colours)),
             }
-            board = _record(Board, fields, grid=value.grid, _shapes=shapes_of(value))
+            board = _record(
+                Board, fields, grid=value.grid, _shapes=shapes_of(value), _size=len(colours)
+            )
             return self._made.setdefault((value.grid, shapes_of(value).outlines), board)
         if type(value) in (bool, int, SmallSet):
-            return self._set if isinstance(value, SmallSet) else WORD
+            return replace(self._set if isinstance(value, SmallSet) else WORD, region=name)
         raise Untranslatable(f"position.{name} holds a {type(value).__name__}")
 
     def of_dtype(self, dtype: np.dtype[Any]) -> Layout:
@@ -101,6 +111,16 @@ def _record(of: type, layouts: Mapping[str, Layout], **known: Any) -> Record:
     return Record(of, fields, size, known)
 
 
+def _is_like(items: array[Any], item: Layout) -> bool:
+    own = _ARRAY_ITEMS.get(items.typecode)
+    return (
+        isinstance(item, Number)
+        and own is not None
+        and own.kind is item.kind
+        and own.size == item.size
+    )
+
+
 def pack(layout: Layout, value: Any) -> bytes:
     """Padding is zeros, so equal positions have equal bytes."""
     if isinstance(layout, Record):
@@ -109,7 +129,7 @@ def pack(layout: Layout, value: Any) -> bytes:
     if isinstance(layout, Array):
         if not is_table(value) or (len(value) != layout.length and not layout.ragged):
             raise Untranslatable("a list in the position has been replaced")
-        if isinstance(value, array) and _ARRAY_ITEMS.get(value.typecode) is layout.item:
+        if isinstance(value, array) and _is_like(value, layout.item):
             items = value.tobytes()
         else:
             items = b"".join([pack(layout.item, item) for item in value])

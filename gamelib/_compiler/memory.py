@@ -59,7 +59,7 @@ class Memory(Numbers):
         if isinstance(layout, Array):
             return Value(Row(layout.item, layout.length, writable), (pointer,))
         llvm, at = self._typed(layout, pointer)
-        number = self.op(f"load {llvm}, {llvm}* {at}, align 1")
+        number = self.op(f"load {llvm}, {llvm}* {at}, align 1{self.program.alias_note(layout)}")
         if layout.kind is INT:
             number = self.resize(number, llvm, "i64", "sext" if layout.signed else "zext")
         return Value(layout.kind, (number,))
@@ -77,7 +77,7 @@ class Memory(Numbers):
             if layout.checked:
                 self.require(self.op(f"icmp ult i64 {number}, {256**layout.size}"))
             number = self.resize(number, "i64", llvm)
-        self.do(f"store {llvm} {number}, {llvm}* {at}, align 1")
+        self.do(f"store {llvm} {number}, {llvm}* {at}, align 1{self.program.alias_note(layout)}")
 
     def _typed(self, layout: Number, pointer: str) -> tuple[str, str]:
         llvm = "double" if layout.kind is FLOAT else f"i{8 * layout.size}"

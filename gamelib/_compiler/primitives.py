@@ -1,6 +1,7 @@
 """Compiled twins of the few functions in `_core` that work on bits or on memory itself."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from gamelib._compiler.kinds import (
@@ -174,7 +175,7 @@ class Primitives(Loops):
         read, write = self._counter(
             "i64", fold(self.op(f"add i64 {self.operand(salt, INT)}, {_GOLDEN}"))
         )
-        words = Value(Row(WORD, self._record_of(of).size // 8, False), of.parts)
+        words = Value(Row(replace(WORD, region=""), self._record_of(of).size // 8, False), of.parts)
         self.each(words, lambda word, _: write(fold(self.op(f"xor i64 {read()}, {word.parts[0]}"))))
         return whole(read())
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gamelib._compiler.kinds import Array, Kind, Layout
+from gamelib._compiler.kinds import Array, Layout, Number, Value
 from gamelib._compiler.layout import Layouts, pack
 from gamelib._compiler.watch import Watch
 
@@ -25,6 +25,7 @@ define internal i32 @poll(i64* %context) noinline cold {{
 !1 = !{{!"llvm.loop.unroll.runtime.disable"}}
 !2 = !{{!"llvm.loop.vectorize.width", i32 1}}
 !3 = !{{!"llvm.loop.interleave.count", i32 1}}
+!4 = !{{!"regions"}}
 """
 
 
@@ -37,11 +38,12 @@ class Fault(NamedTuple):
 
 
 class Specialised(NamedTuple):
-    """A function, for arguments of certain kinds. One that does nothing has no name."""
+    """A function, for arguments of certain kinds: its instructions, to call or to write in."""
 
-    name: str
-    result: Kind
-    #: Its instructions, with those of the functions that are always inlined into it.
+    result: Value
+    #: What it keeps on the stack, and its blocks. The last is left open. There may be none.
+    stack_space: str = ""
+    blocks: str = ""
     size: int = 0
 
 
@@ -55,8 +57,11 @@ class Program:
         self.functions: dict[object, Specialised] = {}
         self.in_progress: list[object] = []
         self.definitions: list[str] = []
+        #: The functions that are called rather than written in, by `id`.
+        self.called: dict[int, str] = {}
         self.faults: dict[Fault, int] = {}
         self._declarations: dict[str, None] = {}
+        self._regions: dict[Number, int] = {}
         self._tables: dict[int, tuple[Any, Layout, str]] = {}
 
     def fault(self, fault: Fault) -> int:
@@ -67,9 +72,17 @@ class Program:
 
     def loop_note(self) -> str:
         """Our loops are a few turns long: LLVM's ways to speed up long ones only slow it down."""
-        number = 4 + len(self._declarations)
+        number = 5 + len(self._declarations)
         self.declare(f"!{number} = distinct !{{!{number}, !1, !2, !3}}")
         return f", !llvm.loop !{number}"
+
+    def alias_note(self, number: Number) -> str:
+        """Tells LLVM which writes cannot change what it has read, so it need not read again."""
+        if number.region and number not in self._regions:
+            n = self._regions[number] = 5 + len(self._declarations)
+            self.declare(f"!{n} = !{{!{n + 1}, !{n + 1}, i64 0}}")
+            self.declare(f'!{n + 1} = !{{!"region {n}", !4, i64 0}}')
+        return f", !tbaa !{self._regions[number]}" if number.region else ""
 
     def table(self, items: Sequence[Any]) -> tuple[Layout, str]:
         """The layout of a constant table's items, and a pointer to the first."""

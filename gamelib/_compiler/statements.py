@@ -23,13 +23,13 @@ from gamelib._compiler.kinds import (
     is_table,
     known,
 )
+from gamelib._compiler.linking import definition
 from gamelib._compiler.program import RESULT, Program, Specialised
 from gamelib._compiler.source import definition_of
 from gamelib._compiler.variables import Names, Widened
+from gamelib._core.position import Position
 
 _FORKING = (ast.Call, ast.BoolOp, ast.IfExp, ast.Compare, ast.ListComp, ast.NamedExpr)
-#: A larger function is inlined only where LLVM thinks it worth the time that that takes.
-_ALWAYS_INLINED = 300
 
 
 class Located(Untranslatable):
@@ -63,34 +63,21 @@ class Translator(Calls):
         if not result.parts and not any(
             block.lines for block in self.blocks if not _only_jumps(block)
         ):
-            return Specialised("", result.kind)
-        name = f"@f{len(self.program.definitions)}"
-        parameters = ["i64* noalias %context", *map(" ".join, zip(types, given.parts, strict=True))]
-        size = self.size_of_callees + sum(len(block.lines) for block in self.blocks)
-        inlined = size < _ALWAYS_INLINED
-        heading = f"{name}({', '.join(parameters)}){' alwaysinline' * inlined}"
-        self.program.definitions.append(self._text(heading, result))
-        return Specialised(name, result.kind, size * inlined)
-
-    def _text(self, heading: str, result: Value) -> str:
-        returned = self.returned(result.kind)
-        outcome = self.op(f"insertvalue {returned} undef, i32 0, 0")
-        for n, (llvm, part) in enumerate(zip(self.types(result.kind), result.parts, strict=True)):
-            outcome = self.op(f"insertvalue {returned} {outcome}, {llvm} {part}, {n + 1}")
-        self.do(f"ret {returned} {outcome}")
-        lines = [f"define internal {returned} {heading} {{", "%code = alloca i32"]
-        lines += [*self.stack_space, "br label %b0"]
-        for block in self.blocks:
-            lines += [f"{block.name}:", *block.lines] if block.reached else []
-        lines += ["failed:", "%fault = load i32, i32* %code"]
-        lines += [f"%failure = insertvalue {returned} undef, i32 %fault, 0"]
-        return "\n".join([*lines, f"ret {returned} %failure", "}"])
+            return Specialised(result)
+        # A label is written back to front until it is final, which makes it quick to rename.
+        last, lines = self.block, [*self.first_lines, "br label %b0"]
+        assert last is not None
+        for block in (*(b for b in self.blocks if b.reached and b is not last), last):
+            lines += f":{block.name}", *block.lines
+        size = self.size_of_callees + len(lines)
+        return Specialised(result, "\n".join(self.stack_space), "\n".join(lines), size)
 
     def _run(self, statements: Sequence[ast.stmt], direct: set[str] | None = None) -> None:
         """Names that are `direct` are set just once, by a line that every later one comes after."""
+        set_before = self.surely_set
         for statement in statements:
             if self.block is None:
-                return
+                break
             self.statement = statement
             if isinstance(statement, ast.Assign | ast.AnnAssign):
                 self._assign(statement, direct or set())
@@ -98,6 +85,7 @@ class Translator(Calls):
                 translate(statement)
             else:
                 raise Untranslatable("is a kind of statement that is not compiled")
+        self.surely_set = set_before
 
     def bind(self, target: ast.expr, value: Value, direct: frozenset[str] | set[str]) -> None:
         if isinstance(target, ast.Name) and target.id in direct:
@@ -150,6 +138,7 @@ class Translator(Calls):
                 raise Untranslatable("gives a copy a second name")
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                 self.bind(target, value, direct)
+                self.surely_set |= _plain_names(target)
 
     def _do_AugAssign(self, node: ast.AugAssign) -> None:
         def updated(old: Value) -> Value:
@@ -183,6 +172,12 @@ class Translator(Calls):
         flag = self.test(node.test)
         if isinstance(flag, bool):
             return self._run(node.body if flag else node.orelse)
+        if self.ours and (award := _only_an_award(node)):
+            # Adding nothing costs less than a branch that the processor may guess wrong.
+            position, seat, points = map(self.value, award)
+            seat, points = (self.select(flag, n, known(0)) for n in (seat, points))
+            self.call(Position.award_to, [position, seat, points])
+            return
         yes, no, after = self.new_block(), self.new_block(), self.new_block()
         self.branch(flag, yes, no)
         for block, statements in (yes, node.body), (no, node.orelse):
@@ -264,6 +259,18 @@ def _is_copy(value: Value) -> bool:
     return isinstance(value.kind, Ref) and value.kind.temporary
 
 
+def _only_an_award(node: ast.If) -> list[ast.expr]:
+    match node:
+        case ast.If(_, [ast.Expr(ast.Call(ast.Attribute(owner, "award_to"), arguments))], []):
+            return [owner, *arguments[:2]]
+    return []
+
+
+def _plain_names(target: ast.expr) -> set[str]:
+    parts = target.elts if isinstance(target, ast.Tuple) else [target]
+    return {part.id for part in parts if isinstance(part, ast.Name)}
+
+
 def _only_jumps(block: Block) -> bool:
     return len(block.lines) == 1 and block.lines[0].startswith("br label %b")
 
@@ -295,16 +302,11 @@ def specialise(program: Program, function: FunctionType, kinds: tuple[Kind, ...]
 
 def translate(program: Program, function: FunctionType, kinds: tuple[Kind, ...]) -> list[str]:
     """Add an engine function, with `@entry` as the way in. Returns the types that that takes."""
-    name, result, _ = specialise(program, function, kinds)
+    code = specialise(program, function, kinds)
     entry = Translator(program, function, Names(definition_of(function)), {})
-    types, returned = list(entry.types(Several(kinds))), entry.returned(result)
-    parameters = ", ".join(["i64* %context", *(f"{llvm} %a{n}" for n, llvm in enumerate(types))])
-    outcome = entry.op(f"call {returned} {name}({parameters})")
-    if result != NONE.kind:
-        parts = (entry.op(f"extractvalue {returned} {outcome}, 1"),) if entry.types(result) else ()
-        slot = entry.op(f"getelementptr i64, i64* %context, i64 {RESULT}")
-        entry.do(f"store i64 {entry.operand(Value(result, parts), INT)}, i64* {slot}")
-    entry.do(f"ret i32 {entry.op(f'extractvalue {returned} {outcome}, 0')}")
-    lines = [f"define i32 @entry({parameters}) {{", *entry.blocks[0].lines, "}"]
-    program.definitions.append("\n".join(lines))
-    return types
+    if code.result.kind != NONE.kind:
+        slot = f"getelementptr i64, i64* %context, i64 {RESULT}"
+        entry.do(f"%slot = {slot}\nstore i64 {entry.operand(code.result, INT)}, i64* %slot")
+    types, ending = entry.types(Several(kinds)), [*entry.blocks[0].lines, "ret i32 0"]
+    program.definitions.append(definition("i32 @entry", types, code, ending, ["ret i32 %fault"]))
+    return list(types)

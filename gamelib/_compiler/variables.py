@@ -77,6 +77,7 @@ class Variables(Memory):
         self.names, self._kinds = names, kinds
         #: The names whose value is simply that of the one assignment on the way here.
         self.bound: dict[str, Value] = {}
+        self.surely_set: frozenset[str] = frozenset(names.parameters)
         self._slots: dict[str, Slots] = {}
 
     def assign(self, name: str, value: Value) -> None:
@@ -103,7 +104,7 @@ class Variables(Memory):
         if name not in self._kinds:
             raise Untranslatable(f"reads {name} before any line has set it")
         kind, slots = self._kinds[name], self._slots_of(name)
-        if slots.is_set:
+        if slots.is_set and name not in self.surely_set:
             unset = f"cannot access local variable {name!r} where it is not associated with a value"
             self.require(self.op(f"load i1, i1* {slots.is_set}"), UnboundLocalError, unset)
         loads = zip(self.types(kind), slots.parts, strict=True)
@@ -112,7 +113,7 @@ class Variables(Memory):
     def _slots_of(self, name: str) -> Slots:
         if name not in self._slots:
             is_set = self.reserve("i1") if self.exact else ""
-            self.stack_space += [f"store i1 false, i1* {is_set}"] if is_set else []
+            self.first_lines += [f"store i1 false, i1* {is_set}"] if is_set else []
             self._slots[name] = Slots(
                 tuple(map(self.reserve, self.types(self._kinds[name]))), is_set
             )

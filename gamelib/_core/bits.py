@@ -3,19 +3,20 @@
 Compiled, each function here is a few instructions (see `_compiler/primitives.py`).
 """
 
+import operator
 from typing import TypeAlias
 
 #: A whole number that is never negative, and compiled has a bit for each cell of the board.
 Bits: TypeAlias = int
 MOST_CELLS = 256
 
+# Those that Python has ready-made are quicker so than written out.
 count_bits = int.bit_count
 bit_length = int.bit_length
-
-
-def bit(member: int) -> Bits:
-    """The set of one member."""
-    return 1 << member
+#: The set of one member.
+bit = (1).__lshift__
+#: A set whose members are all under 63, as an ordinary number.
+low_word = operator.index
 
 
 def bits_below(limit: int) -> Bits:
@@ -38,11 +39,6 @@ def nth_bit(bits: Bits, n: int) -> int:
 def spread(bits: int, stride: int) -> int:
     """Each member multiplied by `stride`. None may come to more than 62."""
     return int(("0" * (stride - 1)).join(f"{bits:b}"), 2)
-
-
-def low_word(bits: Bits) -> int:
-    """A set whose members are all under 63, as an ordinary number."""
-    return bits
 
 
 def times_plus(a: int, b: int, c: int) -> int:

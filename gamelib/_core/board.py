@@ -6,11 +6,13 @@ from array import array
 from collections.abc import Iterable
 from typing import Any
 
-from gamelib._core.bits import bit, bit_length, count_bits
+from gamelib._core.bits import MOST_CELLS, bit, bit_length, bits_below, count_bits
 from gamelib._core.grid import Grid
 from gamelib._core.lattice import NO_CELL
 from gamelib._core.pieces import Shapes
 from gamelib._core.sets import NOTHING, SmallSet, set_of
+
+_blank = object.__new__
 
 
 class Board:
@@ -26,25 +28,25 @@ class Board:
     'R'
     """
 
-    __slots__ = ("_cells_of", "_colours", "_shapes", "grid")
+    __slots__ = ("_cells_of", "_colours", "_shapes", "_size", "grid")
 
     def __init__(self, grid: Grid, colours: int, shapes: Shapes) -> None:
-        self.grid, self._shapes = grid, shapes
+        self.grid, self._shapes, self._size = grid, shapes, len(grid)
         self._colours = array("B", bytes(len(grid)))
         # For each colour, its cells. The first entry is the empty ones, and none has the blocked.
         self._cells_of = [grid.cells._bits] + [0] * colours
 
     def __getitem__(self, cell: int) -> int:
-        return self._colours[cell] if 0 <= cell < len(self._colours) else 0
+        return self._colours[cell] if 0 <= cell < self._size else 0
 
     def __setitem__(self, cell: int, colour: int) -> None:
-        if not 0 <= cell < len(self._colours):
+        if not 0 <= cell < self._size:
             raise ValueError("that cell is not on the board")
         if not 0 <= colour < len(self._cells_of):
             raise ValueError("that is not a colour: get its number from self.colour(letter)")
-        here = bit(cell)
-        self._cells_of[self._colours[cell]] &= ~here
-        self._cells_of[colour] |= here
+        here, cells_of = bit(cell), self._cells_of
+        cells_of[self._colours[cell]] &= ~here
+        cells_of[colour] |= here
         self._colours[cell] = colour
 
     def block(self, cell: int) -> None:
@@ -83,34 +85,20 @@ class Board:
     def runs_beside(self, cell: int, axis: int) -> tuple[int, int]:
         """How many pieces of its colour lie in a row behind a cell, and how many ahead of it.
 
-        A ring of one colour counts once, as lying ahead.
+        A ring of one colour counts once, as lying ahead. An empty cell has none.
         """
-        rays = self.grid._rays
-        if rays is None:
-            return self._walk(cell, axis)
-        # Measured as sets, runs cost no branch that the processor could guess wrong.
-        others = ~self._cells_of[self._colours[cell]]
-        lower, higher = rays[axis][cell]
-        lower_bits, higher_bits = lower._bits, higher._bits
-        stops = higher_bits & others
-        up = count_bits(higher_bits & stops - 1 & ~stops)
-        down = count_bits(lower_bits >> bit_length(lower_bits & others))
-        return (down, up) if self.grid._rising[axis] else (up, down)
-
-    def _walk(self, cell: int, axis: int) -> tuple[int, int]:
-        colours, steps = self._colours, self.grid._steps.ahead
+        colours = self._colours
         colour, behind, ahead = colours[cell], 0, 0
-        onward = steps[axis]
-        end = onward[cell]
+        forwards, backwards = self.grid._both_ways[axis]
+        end = forwards[cell] if colour else NO_CELL
         while end >= 0 and colours[end] == colour:
             if end == cell:
                 return 0, ahead
-            end = onward[end]
+            end = forwards[end]
             ahead += 1
-        onward = steps[axis + len(self.grid.axes)]
-        end = onward[cell]
+        end = backwards[cell] if colour else NO_CELL
         while end >= 0 and colours[end] == colour and end != cell:
-            end = onward[end]
+            end = backwards[end]
             behind += 1
         return behind, ahead
 
@@ -130,13 +118,29 @@ class Board:
 
     def copy(self) -> Board:
         """Another board with the same pieces, on which to try a move."""
-        other = object.__new__(Board)
-        other.grid, other._shapes = self.grid, self._shapes
+        other = _blank(Board)
+        other.grid, other._shapes, other._size = self.grid, self._shapes, self._size
         other._colours, other._cells_of = self._colours[:], self._cells_of[:]
         return other
 
     def __iter__(self) -> Any:
         return iter(self._colours)
+
+
+def runs_by_sets(board: Board, cell: int, axis: int) -> tuple[int, int]:
+    """`runs_beside` with no branch to guess wrong, for compiled code on a grid with no join."""
+    colour, rays = board._colours[cell], board.grid._rays
+    assert rays is not None
+    others = ~(board._cells_of[colour] & bits_below(MOST_CELLS if colour else 0))
+    lower, higher = rays[axis][cell]
+    stops = higher._bits & others
+    up = count_bits(higher._bits & stops - 1 & ~stops)
+    down = count_bits(lower._bits >> bit_length(lower._bits & others))
+    return (down, up) if board.grid._rising[axis] else (up, down)
+
+
+def has_rays(grid: Grid) -> bool:
+    return grid._rays is not None
 
 
 def parts_of(board: Board) -> tuple[array[int], list[int]]:

@@ -82,7 +82,7 @@ class BoardGame(Game):
         if position.player != CHANCE:
             board, colour = self.board_in(position), self._colours_by_seat[position.player]
             for shape in range(len(self._shapes_of_pieces.outlines)):
-                moves.add_placings(board.room_for(shape), {colour}, shape)
+                moves.add_placings(board.room_for(shape), colour, shape)
         Hooks.list_moves(self, position, moves)
 
     # What hooks may ask of the board, and do to it.
@@ -108,7 +108,9 @@ class BoardGame(Game):
 
     def colour_of(self, move: int, piece: int = 0) -> int:
         """The colour that a move plays, or 0."""
-        return colour_in(move, piece)
+        if piece:
+            return colour_in(move, piece)
+        return move >> COLOUR_AT & 15 if move >= 0 else 0
 
     def word_of(self, move: int) -> int:
         """For a move such as `lift@c3`, the number of `lift`. For a placing, 0."""

@@ -15,7 +15,7 @@ from gamelib._core.hooks import MOST_SEATS, Hooks
 from gamelib._core.moves import PASS
 from gamelib._core.notation import Speller, shared_speller
 from gamelib._core.options import declared_options, listing, one_of, suggestion, whole_number
-from gamelib._core.position import Position, as_field, new_position
+from gamelib._core.position import Position, as_field, copy_of, new_position
 from gamelib._core.state import State
 from gamelib._core.strategy import Strategy
 from gamelib._system.origins import is_ours
@@ -74,7 +74,7 @@ class Game(Hooks):
     @fixed
     def move(self, text: str) -> int:
         """The number of a move, such as `"pass"` or one of `named_moves`."""
-        return self._speller.code(text)
+        return PASS if text == "pass" else self._speller.code(text)
 
     @fixed
     def cell(self, name: str) -> int:
@@ -126,6 +126,10 @@ class Game(Hooks):
 
     def start(self) -> State:
         """The state before the first move."""
+        position = copy_of(self._usual_start) if is_built_in(self) else self._set_out()
+        return self._state_type(self, position)
+
+    def _set_out(self) -> Position:
         declared = self.unpack_the_box() | _memory_of(type(self))
         fields = {"player": self._first_to_move(), "over": False, "scores": [0] * self.seats}
         fields |= {name: as_field(name, value) for name, value in declared.items()}
@@ -133,7 +137,11 @@ class Game(Hooks):
         self.set_up(position)
         fractions = any(isinstance(score, float) for score in position.scores)
         position.scores = array("d" if fractions else "q", position.scores)
-        return self._state_type(self, position)
+        return position
+
+    @cached_property
+    def _usual_start(self) -> Position:
+        return self._set_out()
 
     @property
     def options(self) -> dict[str, Any]:

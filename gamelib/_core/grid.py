@@ -119,6 +119,10 @@ class Grid:
         """The cells that are one step from a cell."""
         return self._neighbours[cell] if 0 <= cell < len(self.names) else NOTHING
 
+    def row_through(self, cell: int) -> SmallSet:
+        """The cells of the row that a cell is in."""
+        return self._row_through[cell] if 0 <= cell < len(self.names) else NOTHING
+
     def shifted(self, cells: Members, direction: int) -> SmallSet:
         """The cells that are one step in a direction from any of these."""
         return set_of(self._steps.pushed(bits_of(cells), direction))
@@ -168,9 +172,12 @@ class Grid:
         self.cells = SmallSet(range(len(self.names)))
         columns, rows = zip(*map(column_and_row, self.names), strict=True)
         self.columns, self.rows = _gathered(columns), _gathered(rows)
+        self._row_through = tuple(self.rows[row] for row in rows)
         backwards = tuple((-x, -y) for x, y in lattice.axes)
         self._steps = Steps(lattice, lattice.axes + backwards)
         self.axes, self.directions = range(len(backwards)), range(2 * len(backwards))
+        ahead = self._steps.ahead
+        self._both_ways = tuple((ahead[axis], ahead[axis + len(self.axes)]) for axis in self.axes)
         self._rising = tuple(map(self._steps.rises, self.axes))
         self._rays = self._steps.rays(self.axes)
         touching = zip(*self._steps.ahead, strict=True)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from gamelib._core.moves import MoveList
+from gamelib._core.moves import MoveList, Referee
 from gamelib._core.position import Position
 
 MOST_SEATS = 4
 
 
-class Hooks:
+class Hooks(Referee):
     #: The number of players.
     seats: int = 2
     #: What these rules add to the position: names, each with a number, a SmallSet or a list.
@@ -37,10 +37,6 @@ class Hooks:
         """Call `moves.add(move)` for each move on offer. A new game offers its `named_moves`."""
         for word in self._plain_words:
             moves.add(word)
-
-    def allows(self, position: Position, move: int) -> bool:
-        """Whether a move on offer may be played. Return False to forbid it."""
-        return True
 
     def apply(self, position: Position, move: int) -> None:
         """Play a legal move: change the board and scores, then pass the turn or end the game."""

@@ -7,10 +7,11 @@ few words, and one is drawn at random without writing them all out. All of this 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from gamelib._core.bits import (
     Bits,
+    bit,
     bits_below,
     count_bits,
     low_word,
@@ -19,7 +20,7 @@ from gamelib._core.bits import (
 )
 from gamelib._core.pieces import MOST_SHAPES
 from gamelib._core.position import Position
-from gamelib._core.sets import NOTHING, Members, bits_of, set_of
+from gamelib._core.sets import NOTHING, Members, SmallSet, bits_of, set_of
 
 # From the lowest bits of a move: its anchor, its shape, and a colour for each of three cells. A
 # piece of one colour has only the first. With no colour, the rest may be the number of a word.
@@ -43,8 +44,10 @@ _TOO_UNEVEN = (
 _NOT_COLOURS = ~((2 << MOST_COLOURS) - 2)
 
 
-class Referee(Protocol):
-    def allows(self, position: Position, move: int) -> bool: ...
+class Referee:
+    def allows(self, position: Position, move: int) -> bool:
+        """Whether a move on offer may be played. Return False to forbid it."""
+        return True
 
 
 class MoveList:
@@ -93,19 +96,25 @@ class MoveList:
         for cell in set_of(bits_of(cells)):
             self.add(PASS - word << WORD_AT | cell)
 
-    def add_placings(self, cells: Members, colours: Members, shape: int = 0, mix: int = 1) -> None:
-        """Offer a piece on each of these cells, in each of these colours.
+    def add_placings(
+        self, cells: Members, colours: Members | int, shape: int = 0, mix: int = 1
+    ) -> None:
+        """Offer a piece on each of these cells, in one colour or in each of a set of them.
 
         `shape` is a number from `list_piece_shapes`. With a `mix` of 2 or 3, a piece of that many
         cells has a different colour on each.
         """
-        palette = bits_of(colours)
+        if type(colours) is int:
+            palette = bit(colours if 0 < colours < 16 else 0)
+        else:
+            palette = colours._bits if type(colours) is SmallSet else bits_of(colours)  # type: ignore[arg-type]
         if palette & _NOT_COLOURS:
             raise ValueError("that is not a colour: get its number from self.colour(letter)")
         if not (0 <= shape < MOST_SHAPES and 1 <= mix <= 3):
             raise ValueError("shape must be the number of a shape, and mix 1, 2 or 3")
         if palette:
-            self._add_group(shape << SHAPE_AT, bits_of(cells), low_word(palette), mix)
+            bits = cells._bits if type(cells) is SmallSet else bits_of(cells)
+            self._add_group(shape << SHAPE_AT, bits, low_word(palette), mix)
 
     def add_all(self, moves: range) -> None:
         """Offer a range of moves, such as all of Terzetto's shakes."""
@@ -116,6 +125,8 @@ class MoveList:
 
     def any_allowed(self, game: Referee, position: Position) -> bool:
         """Whether `game.allows` passes any of the moves so far."""
+        if type(game).allows is Referee.allows:
+            return self._placings + self._singles > 0
         line_up(self)
         for n in range(self._placings + self._singles):
             if game.allows(position, nth_move(self, n)):
@@ -137,9 +148,8 @@ class MoveList:
             self._even, self._palette = False, 0
         self._group[group], self._groups = (first, bits, palette), group + 1
         self._places += places
-        self._placings += places * (
-            (count_bits(palette) or 1) if mix == 1 else count_ways(palette, mix)
-        )
+        ways = (count_bits(palette) or 1) if mix == 1 else count_ways(palette, mix)
+        self._placings += places * ways
 
 
 def clear(moves: MoveList) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from gamelib._core.bits import members
+from gamelib._core.bits import MOST_CELLS, members
 from gamelib._core.moves import PASS, MoveList, count_ways, line_up, nth_move, way_from
 
 #: The eight colours of Triplets and Terzetto, numbered from 1. An empty cell is 0.
@@ -47,7 +47,8 @@ class Speller:
         self.codes = {word: move for move, word in self.names.items()}
         self._squeezed = {squeeze(word): move for word, move in self.codes.items()}
         self._runs: dict[int, list[str]] = {}
-        self._uneven: dict[tuple[int, ...], dict[int, list[str]]] = {}
+        self._uneven: dict[int, list[tuple[int, dict[int, list[str]]]]] = {}
+        self._width = 66 if 0 < len(game._cells) <= 64 else MOST_CELLS + 2  # in threes
         self._remembered = 0
 
     def name(self, move: int) -> str:
@@ -78,6 +79,9 @@ class Speller:
         runs, palette, mix = self._runs, moves._palette, moves._mix
         for first, bits, _ in moves._group.values():
             start = ((palette << 2 | mix) << 20 | first) << 8
+            if bits > 255 and not bits & 255:
+                skipped = (bits & -bits).bit_length() - 1 & ~7
+                bits, start = bits >> skipped, start + (skipped << 8)
             while bits:
                 if bits & 255:
                     run = runs.get(start | bits & 255)
@@ -92,29 +96,26 @@ class Speller:
         return names
 
     def _by_cell(self, moves: MoveList) -> list[str]:
-        """They are looked up four cells at a time."""
-        kinds, sets, span = [], [], 0
+        """They are looked up three cells at a time."""
+        kinds, sets, width = 0, 0, self._width
         for first, bits, palette in moves._group.values():
-            kinds.append(palette << 20 | first)
-            sets.append(bits)
-            span |= bits
-        runs = self._uneven.get(key := tuple(kinds)) or self._uneven.setdefault(key, {})
+            kinds, sets = kinds << 40 | palette << 20 | first | 1 << 39, sets << width | bits
+        if kinds not in self._uneven:
+            threes = sum(7 << width * group for group in range(moves._groups))
+            self._uneven[kinds] = [(threes << n, {}) for n in range(0, width, 3)]
         names: list[str] = []
-        for first in range(0, span.bit_length(), 4):
-            cells = first
-            for bits in sets:
-                cells = cells << 4 | bits >> first & 15
-            run = runs.get(cells)
-            if run is None:
-                line_up(moves)
-                count = sum(
-                    (bits >> first & 15).bit_count() * count_ways(palette, 1)
-                    for _, bits, palette in moves._group.values()
-                )
-                numbers = (nth_move(moves, len(names) + n) for n in range(count))
-                run = runs[cells] = self._spelt(numbers)
-            names += run
+        for mask, runs in self._uneven[kinds]:
+            if cells := sets & mask:
+                names += runs.get(cells) or runs.setdefault(cells, self._run(moves, names, mask))
+                if not (sets := sets ^ cells):
+                    break
         return names
+
+    def _run(self, moves: MoveList, before: list[str], mask: int) -> list[str]:
+        line_up(moves)
+        groups = moves._group.values()
+        count = sum((bits & mask).bit_count() * count_ways(ways, 1) for _, bits, ways in groups)
+        return self._spelt(nth_move(moves, len(before) + n) for n in range(count))
 
     def _spelt(self, moves: Iterable[int]) -> list[str]:
         if self._remembered > _MOST_REMEMBERED:

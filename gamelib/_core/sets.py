@@ -61,7 +61,7 @@ class SmallSet:
         return set_of(self._bits | bits_of(other))
 
     def __and__(self, other: Members) -> SmallSet:
-        return set_of(self._bits & bits_of(other))
+        return set_of(self._bits & (other._bits if type(other) is SmallSet else bits_of(other)))
 
     def __sub__(self, other: Members) -> SmallSet:
         return set_of(self._bits & ~bits_of(other))

@@ -167,10 +167,10 @@ class State:
             move: int = speller.codes.get(text) or speller.code(text)
         except ValueError as error:
             raise IllegalMove(text, str(error)) from None
-        if not is_on_offer(self._on_offer(), move):
+        if not is_on_offer(self._on_offer() if self._listed is None else self._listed, move):
             reason = self._refusal(move) if move >= PASS else ""
             raise IllegalMove(text, reason or f"{speller.name(move)} is not on offer now")
-        if not game.allows(self._position, move):
+        if type(game).allows is not Hooks.allows and not game.allows(self._position, move):
             raise IllegalMove(text, self._by_house_rule())
         return move
 
@@ -183,7 +183,8 @@ class State:
             position.player = 0  # whose turn it would have been is no part of the position
         elif not CHANCE <= position.player < game.seats:
             raise ValueError(f"{game!r} gave the turn to seat {position.player}, which is empty")
-        return type(self)(game, position, self, game._speller.name(move))
+        speller = game._speller
+        return type(self)(game, position, self, speller.names.get(move) or speller.name(move))
 
     def _refusal(self, move: int) -> str:
         """In a player's words, why a move is not on offer."""

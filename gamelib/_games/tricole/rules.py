@@ -27,6 +27,8 @@ def spell(line: tuple[str, ...]) -> str:
 
 #: A tricole is three hexes in a line, none of them empty or brown. There are 126.
 TRICOLES = tuple(sorted({spell(line) for line in product("BRYGOP", repeat=3)}))
+#: A sheet has a box for each, and then one that is ticked already, for a line that spells none.
+BLANK_SHEET = bytes([False] * len(TRICOLES) + [True])
 NO_TRICOLE = len(TRICOLES)
 
 
@@ -38,7 +40,8 @@ def tricole_number(*line: str) -> int:
 MIXED = [[mixed(colour, added) for added in COLOURS] for colour in COLOURS]
 SPELT_BY = [[[tricole_number(a, b, c) for c in COLOURS] for b in COLOURS] for a in COLOURS]
 LACKING = {m: tuple(c for c in range(len(COLOURS)) if MIXED[c][m] != c) for m in MARKERS}
-NOT_BROWN = range(COLOURS.index("Br"))
+BROWN = COLOURS.index("Br")
+NOT_BROWN = range(BROWN)
 
 
 class TricoleRules(BoardGame):
@@ -57,7 +60,7 @@ class TricoleRules(BoardGame):
         """Each player has a sheet that lists every tricole. The markers belong to nobody."""
         sheets = self.seats if self.scoresheet == "own" else 1
         return super().unpack_the_box() | {
-            "ticks_on_sheet": [bytes(len(TRICOLES))] * sheets,
+            "ticks_on_sheet": [BLANK_SHEET] * sheets,
             "passes_in_succession": 0,
         }
 
@@ -67,7 +70,7 @@ class TricoleRules(BoardGame):
         """Add a marker to any hex that lacks its colour, or pass."""
         board = self.board_in(position)
         for marker in MARKERS:
-            moves.add_placings(board.cells_of_any(LACKING[marker]), {marker})
+            moves.add_placings(board.cells_of_any(LACKING[marker]), marker)
         if self.passing:
             moves.add(self.move("pass"))
 
@@ -76,7 +79,7 @@ class TricoleRules(BoardGame):
         cell, marker = self.cell_of(move), self.colour_of(move)
         if marker:
             board[cell] = MIXED[board[cell]][marker]
-            if seat != CHANCE:
+            if seat != CHANCE and board[cell] != BROWN:
                 score_tricoles(self, position, board, cell)
 
         passed = move == self.move("pass")
@@ -94,6 +97,6 @@ def score_tricoles(game: TricoleRules, position: Position, board: Board, cell: i
     ticked = position.ticks_on_sheet[position.player if game.scoresheet == "own" else 0]
     for a, b, c in board.grid.lines(3)[cell]:
         tricole = SPELT_BY[board[a]][board[b]][board[c]]
-        if tricole != NO_TRICOLE and not ticked[tricole]:
-            ticked[tricole] = True
+        if not ticked[tricole]:
             position.award_to(position.player, 1, (a, b, c))
+        ticked[tricole] = True

@@ -90,12 +90,10 @@ class TripletsRules(BoardGame):
 
 
 def open_cells(game: TripletsRules, board: Board) -> SmallSet:
-    """The board fills from the bottom: row by row, or by gravity in each column."""
+    """Cells are numbered from the bottom, and fill from there: by rows, or in each column."""
     empty = board.empty
-    if game.placement == "rows":
-        for row in board.grid.rows:
-            if free := row & empty:
-                return free
+    if game.placement == "rows" and empty:
+        return empty & board.grid.row_through(empty.first)
     if game.placement == "gravity":
         lowest = SmallSet()
         for column in board.grid.columns:
@@ -142,5 +140,5 @@ def score_runs(game: TripletsRules, position: Position, board: Board, cell: int)
         points -= game.worth_of_run(ahead) if ahead else 0
         if worth or points:
             position.award_to(position.player, points, board.run_through(cell, axis))
-            total += points
+        total += points
     return total
