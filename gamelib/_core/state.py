@@ -17,6 +17,7 @@ from gamelib._core.read_only import ReadOnly
 OUTLETS: dict[str, Callable[..., Any]] = {}
 
 S = TypeVar("S", bound="State")
+_FRACTIONS = "`memory` holds whole numbers. So do `scores`, unless `set_up` puts a float in them."
 
 
 class IllegalMove(ValueError):
@@ -178,7 +179,12 @@ class State:
         """The next state, for a move that is known to be legal."""
         game = self._game
         position = self._position._copy()
-        game.apply(position, move)
+        try:
+            game.apply(position, move)
+        except TypeError as error:
+            if "'float' object" in str(error):
+                error.add_note(_FRACTIONS)
+            raise
         if position.over:
             position.player = 0  # whose turn it would have been is no part of the position
         elif not CHANCE <= position.player < game.seats:

@@ -12,16 +12,18 @@ import numpy as np
 import pandas as pd
 
 from gamelib._bots.named import Bot, as_bot
+from gamelib._compiler.engine import engine_for
 from gamelib._core.game import Game
 from gamelib._core.options import whole_number
 from gamelib._core.playout import score_type
+from gamelib._core.slips import lost_in_combining, luck_before_play
 from gamelib._core.state import State, as_state, position_of
 from gamelib._simulation.batches import SOLE_WINNER, Batch, Job
 from gamelib._simulation.checksums import BlockSums
 from gamelib._simulation.provenance import describe, sample_key
 from gamelib._simulation.runner import Runner
 from gamelib._simulation.store import Store
-from gamelib._system.progress import progress_bar
+from gamelib._system.progress import progress_bar, say_once
 
 _BYTES_OF_MOVES = 1200
 _ALWAYS_FITS, _UNLIKELY_TO_FIT = 50_000_000, 64_000_000_000
@@ -94,11 +96,16 @@ def timed_simulation(
         seed = secrets.randbits(53) if store is None else 0
     seed, workers = whole_number("seed", seed, 0, 2**63 - 1), checked_workers(workers, executor)
     job = Job(start, seat_bots(bots, start.game.seats), seed)
+    if isinstance(game_or_state, Game):
+        for slip in filter(None, [*lost_in_combining(start.game), luck_before_play(start.game, 1)]):
+            say_once(slip)
     table = _Table(job, games)
     try:
         _fill(table, job, workers, executor, None if store is None else Store(store, job))
     except KeyboardInterrupt:
         raise interrupted(table.frame()) from None
+    if not engine_for(start.game).compiled:  # which may have been found out on the way
+        table.attrs["engine"] = "interpreted"
     return table.frame(), table.seconds / games
 
 

@@ -1,12 +1,15 @@
 """The checker finds each kind of fault, and its moves really do reproduce it."""
 
 import itertools
+import random
 
+import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from gamelib import Game, Terzetto, Tricole, Triplets, check
+from gamelib import Game, Grid, Terzetto, Tricole, Triplets, check, simulate
 from gamelib._analysis import check as check_module
+from tests import house_rules
 
 
 def only_problem(game, games=100):
@@ -74,6 +77,7 @@ def test_a_loop_that_random_play_would_leave():
 
 
 class Counting(Game):
+    seats = 1
     named_moves = ("count",)
 
     def apply(self, position, move):
@@ -111,6 +115,7 @@ def test_a_rule_that_remembers_outside_its_memory():
 class Rare(Game):
     """Thirteen heads in a row, which is one game in 8,192, goes wrong."""
 
+    seats = 1
     crash: bool = False
     named_moves = ("heads", "tails")
     memory = {"heads": 0}
@@ -130,3 +135,119 @@ def test_compiled_games_find_what_is_too_rare_for_the_watched_ones(crash, proble
     found = check(Rare(crash=crash), 300, seed=1)
     assert found.games > 300
     assert found.problems[["problem", "moves"]].values.tolist() == [[problem, ("heads",) * 13]]
+
+
+def test_an_endless_loop_that_only_compiled_games_reach(monkeypatch):
+    class Slip(Rare):
+        def allows(self, position, move):
+            return True
+
+        def apply(self, position, move):
+            super().apply(position, move)
+            while position.heads == 14:
+                position.scores[0] += 1
+
+    monkeypatch.setattr(check_module, "PATIENCE", 0.5)
+    found = check(Slip(), 300, seed=1)
+    assert found.games > 300
+    assert found.problems.problem.tolist() == ["never ends"]
+    assert len(found.problems.moves[0]) == 14
+
+
+def test_a_seat_that_never_moves():
+    class Forgetful(Waiting):
+        seats = 3
+        named_moves = ()
+
+        def allows(self, position, move):
+            return position.player == 0 or move == self.move("stop")
+
+    problem = only_problem(Forgetful(), 5)
+    assert (problem.problem, problem.detail[:23]) == ("idle seat", "player 3 (seat 2) never")
+
+
+def test_a_seat_that_only_missed_the_few_games_asked_for_is_not_idle():
+    class Brief(Waiting):
+        def allows(self, position, move):
+            return position.player == 0 or move == self.move("stop")
+
+    assert all(check(Brief(), 1, seed=seed).ok for seed in range(6))
+
+
+@pytest.mark.parametrize(
+    "luck",
+    [lambda: random.random() < 1e-9, lambda: int(np.random.default_rng().integers(2**40))],
+    ids=["rare, from random", "from numpy"],
+)
+def test_luck_in_the_set_up(luck, capsys):
+    class Dealt(Tricole):
+        def set_up(self, position):
+            position.scores[0] = luck() % 10**9
+
+    problems = check(Dealt(), 2, seed=1).problems
+    assert problems.problem.tolist() == ["luck in the set-up"]
+    assert problems.detail[0].startswith("Dealt.set_up depends on luck")
+    simulate(Dealt(), games=1)
+    assert "Dealt.set_up depends on luck" in capsys.readouterr().err
+
+
+def test_luck_in_the_grid():
+    class Holed(house_rules.Hex):
+        def lay_out_grid(self):
+            return Grid.rhombus(3, int(np.random.default_rng().integers(3, 9)))
+
+    assert "Holed.lay_out_grid" in only_problem(Holed(), 2).detail
+
+
+class Ahead(Triplets):
+    bonus: int = 2
+    memory = {"count": 0}
+    named_moves = ("wait",)
+
+    def set_up(self, position):
+        position.scores[1] = self.extra()
+
+    def extra(self):
+        return self.bonus
+
+
+@pytest.mark.parametrize(
+    ("names", "complaint"),
+    [
+        ({"set_up": lambda self, position: None}, "Ahead.set_up hides Other.set_up: call super()"),
+        ({"extra": lambda self: 1}, "Ahead.extra hides Other.extra: rename"),
+        ({"bonus": 3}, "Ahead.bonus hides Other.bonus"),
+        ({"memory": {"count": 0}}, "Ahead and Other both keep 'count'"),
+        ({"unpack_the_box": lambda g: Triplets.unpack_the_box(g) | {"count": 1}}, "keep 'count'"),
+        ({"named_moves": ("wait",)}, "both have a move called 'wait'"),
+    ],
+)
+def test_combined_rules_that_collide(names, complaint):
+    both = type("Both", (Ahead, type("Other", (Triplets,), names)), {})
+    problem = only_problem(both(columns=4, rows=4), 1)
+    assert problem.problem == "rules collide"
+    assert complaint in problem.detail
+
+
+def test_combined_rules_that_agree_pass():
+    class Polite(house_rules.HeadStart, house_rules.BlockedCell, house_rules.PieRule):
+        pass
+
+    class Settled(Ahead, house_rules.BlockedCell):
+        def set_up(self, position):
+            Ahead.set_up(self, position)
+            house_rules.BlockedCell.set_up(self, position)
+
+    class Replaced(house_rules.BlockedCell):
+        def set_up(self, position):
+            position.scores[0] = 1
+
+    assert all(check(rule(), 1, seed=1).ok for rule in (Polite, Settled, Replaced))
+
+
+def test_half_a_point_gets_a_hint():
+    class Halves(Tricole):
+        def apply(self, position, move):
+            position.scores[0] += 0.5
+
+    assert "unless `set_up` puts a float" in only_problem(Halves(), 1).detail

@@ -39,6 +39,7 @@ class Inspection:
         self.state: State | None = None
         #: The move that is being tried, for as long as it might crash.
         self.trying: tuple[str, ...] = ()
+        self.seats_that_moved: set[int | None] = set()
 
     def fault(self, watchdog: Watchdog) -> Fault | None:
         try:
@@ -47,7 +48,7 @@ class Inspection:
             detail = f"a hook was still running after {watchdog.seconds:g} s"
             return self._fault("never ends", detail)
         except Exception as error:
-            return self._fault("crash", f"{type(error).__name__}: {error}{_place(error)}")
+            return self._fault("crash", told(error))
 
     def _fault(self, problem: str, detail: str) -> Fault:
         history = self.state.history if self.state else ()
@@ -65,6 +66,7 @@ class Inspection:
             elif (before := seen.setdefault(key_of(position_of(self.state)), played)) < played:
                 loop = ", ".join(self.state.history[before - played :])
                 return self._fault("never ends", f"the players can repeat {loop} for ever")
+            self.seats_that_moved.add(self.state.player)
             after = watchdog.call(self._step, self.state)
             if after is None:
                 return self._fault("no move", "the game is not over, but no move is legal")
@@ -107,6 +109,11 @@ class Inspection:
             "the same moves gave another game: keep what a rule remembers in `memory`, and "
             "leave luck to chance moves",
         )
+
+
+def told(error: Exception) -> str:
+    hints = "".join(f". {note.rstrip('.')}" for note in getattr(error, "__notes__", ()))
+    return f"{type(error).__name__}: {error}{_place(error)}{hints}"
 
 
 def _place(error: Exception) -> str:
