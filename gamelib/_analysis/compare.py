@@ -23,6 +23,7 @@ from gamelib._analysis.showing.plots import draw_estimates
 from gamelib._analysis.showing.words import spell
 from gamelib._analysis.stats.intervals import Estimate, difference
 from gamelib._core.game import Game
+from gamelib._core.options import listing
 from gamelib._core.state import State, as_state
 
 if TYPE_CHECKING:
@@ -216,8 +217,16 @@ class Comparison(Measurements):
     def _headline(self) -> str:
         if self.verdicts.empty:
             return self._extremes("player 1 wins", "win rate")
-        counts = self.verdicts["verdict"].value_counts(sort=False)
-        return "Who wins: " + ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+        said = {str(name): set(v) for name, v in self.verdicts.groupby("variant")["verdict"]}
+        where = " at every level" * (len(self.verdicts) > len(said))
+        if names := [name for name, verdicts in said.items() if verdicts == {"fair"}]:
+            return f"Fair{where}: {listing(names, 'and')}"
+        unsure = any(verdicts <= {"fair", "undecided"} for verdicts in said.values())
+        return f"No variant is {'shown to be ' * unsure}fair{where}"
+
+    def _heading(self, title: str) -> str:
+        names = self.measures["variant"].unique()
+        return f"A comparison of {listing(names, 'and')}" if len(names) <= 3 else title
 
     def _figures(self) -> list[Callable[..., Axes]]:
         shapes = [partial(self._plot_measure, measure=name) for name in self._warned_of()]

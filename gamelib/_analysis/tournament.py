@@ -198,6 +198,9 @@ class Tournament(Findings):
         named = close if len(close) <= 4 else [*close[:3], f"{len(close) - 3} others"]
         return f"Too close to call between {listing(named, 'and')}"
 
+    def _heading(self, title: str) -> str:
+        return f"A tournament between bots. {title}"
+
     def _rules(self) -> dict[str, str]:
         return described([self._start.game])
 

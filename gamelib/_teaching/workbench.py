@@ -91,7 +91,7 @@ class Workbench(widgets.VBox):  # type: ignore[misc]
 
     def _report(self, _: object) -> None:
         self._button.disabled = True
-        self._findings.value = "Playing. This takes about half a minute."
+        self._findings.value = "Playing. This takes up to a minute or so."
         try:
             found = report(self.game, seed=1)
             self._show(found._repr_html_() + image(found.plot))

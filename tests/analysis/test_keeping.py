@@ -99,10 +99,17 @@ def test_a_page_explains_itself_and_leaves_out_the_programmers_remarks(tmp_path,
     class Quiet(Tricole):
         """Nobody may talk."""
 
+    def brisk(games):
+        """Games of under 50 turns."""
+        return games.turns < 50
+
     monkeypatch.setenv("GAMELIB_INTERPRET", "1")
-    report(Quiet(), "random", 5, skill=False).save(tmp_path / "page.html")
+    variants = {"box": Tricole(), "hush": Quiet()}
+    found = compare(variants, {"novices": "random"}, 5, measures={"brisk": brisk}, seed=1)
+    found.save(tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
-    story = ["Balance of Quiet<", "markers", "Nobody may talk", "A bot that", "<img", "<table"]
+    story = ["markers", "Nobody may talk", "played by random", "hush</dt><dd>Quiet<", "A bot that"]
+    story += ["No variant is shown to be fair", "<table", "Games of under 50 turns"]
     places = [page.index(words) for words in story]
     assert places == sorted(places)
     assert "The rules ran" not in page

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
-from gamelib import MCTS, Tricole, Triplets, compare, report, simulate, sweep, win_rates
+from gamelib import MCTS, Tricole, Triplets, compare, playtests, report, simulate, sweep, win_rates
 from gamelib._analysis.measuring.cautions import mean_misleads
 from tests.house_rules import HeadStart, Misere
 from tests.variants import TIC_TAC_TOE
@@ -89,11 +89,23 @@ def test_a_better_bot_does_not_make_a_game_unfair():
 
 
 def test_tricoles_stall_is_reported_with_its_shape():
-    levels = {"greedy": "greedy", "strong": MCTS(simulations=1000)}
-    found = report(Tricole(), levels, [100, 20], skill=False, seed=1)
+    levels = {"strong": MCTS(simulations=1000), "greedy": "greedy"}
+    found = report(Tricole(), levels, [20, 100], skill=False, seed=1)
     assert "Play stalls" in " ".join(found.warnings.query("bots == 'strong'").text)
     assert found.warnings.query("bots == 'greedy'").empty
     assert len(found.plot("points", ax=Figure().subplots()).patches) == len(levels)
+
+
+def test_weak_play_that_scores_little_is_no_stall():
+    found = report(Triplets(), ["greedy", "random"], 100, skill=False, seed=1)
+    assert "stalls" not in repr(found)
+
+
+def test_people_who_score_less_than_random_play_have_stalled():
+    passed = Tricole().start().play("pass", "pass")
+    quiet = [Tricole().start().play(f"B@c{n}", "pass", "pass") for n in range(1, 6)]
+    levels = {"Friday": playtests([passed, *quiet]), "random": "random"}
+    assert "Play stalls" in report(Tricole(), levels, 100, skill=False, seed=1).warnings.text[0]
 
 
 @pytest.mark.parametrize(

@@ -18,8 +18,10 @@ def outputs_of(notebook):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
-@pytest.mark.parametrize(  # running.py runs the others
-    "path", [path for path in NOTEBOOKS if path.parent.name not in ("lessons", "play")], ids=name_of
+@pytest.mark.parametrize(  # running.py runs the others, and the workbench has its own test
+    "path",
+    [p for p in NOTEBOOKS if p.parent.name not in ("lessons", "play") and p.stem != "workbench"],
+    ids=name_of,
 )
 def test_runs_from_a_clean_kernel(path):
     notebook = execute(nbformat.read(path, 4), path.parent, quick=True)

@@ -1,16 +1,45 @@
-"""The workbench's controls, and what they and a progress bar leave in a saved notebook."""
+"""The workbench notebook, its controls, and what they and a progress bar leave once saved."""
 
 import json
+import re
 from functools import partial
 
+import nbformat
 import pytest
 
 from gamelib import Terzetto, Triplets, Workbench, report
 from gamelib._core.game import defaults_of
 from gamelib._teaching import workbench
+from notebooks.refresh import HERE, execute
 from tests.board.lab import PANEL, open_lab
 
 SMALL = {"bots": "random", "games": 100, "skill": False}
+NOTEBOOK = HERE / "studies" / "workbench.ipynb"
+#: What the notebook's text says of its results.
+CLAIMS = """
+assert list(found.verdicts.verdict) == ["fair", "unfair", "unfair"]
+assert (found.measures.query("measure == 'edge'").low[1:] > 0).all()
+assert tuned.best.points == 0.5
+assert list(change.summary.verdict["house rule"]) == ["unfair", "undecided", "unfair"]
+edge = change.measures.query("measure == 'edge'").set_index(["variant", "bots"])
+assert edge.high["house rule", "greedy"] < edge.low["original", "greedy"] / 2
+assert edge.high["house rule", "random"] < 0 and edge.low["house rule", "MCTS 100"] > 0.5
+assert len(friday) == 12 and list(friday.attrs["skipped"]) == ["abandoned.txt"]
+"""
+
+
+def test_the_notebook_runs_alone_and_its_comments_are_true(tmp_path):
+    notebook = nbformat.read(NOTEBOOK, 4)
+    notebook.cells.append(nbformat.v4.new_code_cell(CLAIMS))
+    execute(notebook, tmp_path)
+    assert len(list(tmp_path.glob("my_lab/*.html"))) == 2
+
+
+def test_its_links_stay_inside_a_copied_folder():
+    prose = "".join(c.source for c in nbformat.read(NOTEBOOK, 4).cells if c.cell_type == "markdown")
+    targets = [(NOTEBOOK.parent / link).resolve() for link in re.findall(r"\]\((.+?)\)", prose)]
+    assert targets
+    assert all(target.is_file() and target.is_relative_to(HERE) for target in targets)
 
 
 @pytest.fixture
@@ -76,7 +105,7 @@ def test_a_reopened_notebook_shows_the_last_report_and_no_progress_bar(tmp_path)
         page.evaluate(f"{PANEL}.sessionContext.shutdown()")
         page.evaluate(f"{PANEL}.dispose()")
         lab.command("docmanager:open", path="Untitled.ipynb")
-        outputs.get_by_role("img", name="Who wins").wait_for()
+        outputs.get_by_role("img", name="with random").wait_for()
         assert "Balance of Triplets()" in outputs.inner_text()
         assert "steps" not in outputs.inner_text()
     saved = json.loads((tmp_path / "Untitled.ipynb").read_text(encoding="utf-8"))

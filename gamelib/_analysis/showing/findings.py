@@ -47,12 +47,17 @@ class Findings:
         title, *blocks = (block for block in self._blocks() if _kind(block) != "hint")
         words = list(takewhile(lambda block: _kind(block) not in ("title", "table"), blocks))
         findings, numbers = ("".join(map(_as_html, b)) for b in (words, blocks[len(words) :]))
-        page = Page(_as_text(title), self._rules(), findings, numbers, self._terms())
+        heading = self._heading(" ".join(_as_text(title).split()))
+        page = Page(heading, self._rules(), findings, numbers, self._terms())
         page.write(path, self._figures())
 
     def _blocks(self) -> Iterator[Block]:
         """The first is the title."""
         raise NotImplementedError
+
+    def _heading(self, title: str) -> str:
+        """A page has no cell above it, to say what was asked."""
+        return title
 
     def _figures(self) -> list[Callable[..., Axes]]:
         """Each takes `ax=`."""

@@ -46,16 +46,17 @@ TERMS = {
 
 
 def described(games: Iterable[Game]) -> dict[str, str]:
-    """The first paragraph of each game's docstring, after that of any game that it builds on."""
-    kinds = [
-        kind
-        for game in games
-        for kind in reversed(type(game).__mro__)
-        if kind.__doc__
-        and (not kind.__module__.startswith("gamelib.") or kind in BUILT_IN.values())
-    ]
+    """What each game says of itself, after any game that it builds on."""
+    kinds = [kind for game in games for kind in reversed(type(game).__mro__)]
     return {
-        kind.__name__: " ".join(inspect.cleandoc(kind.__doc__ or "").split("\n\n")[0].split())
+        kind.__name__: first_paragraph(kind)
         for kind in kinds
-        if issubclass(kind, Game)
+        if issubclass(kind, Game) and kind.__doc__
+        if kind in BUILT_IN.values() or not kind.__module__.startswith("gamelib.")
     }
+
+
+def first_paragraph(thing: object) -> str:
+    """Of a function's or a class's docstring."""
+    own = inspect.isfunction(thing) or inspect.isclass(thing)
+    return " ".join(((own and thing.__doc__) or "").strip().split("\n\n")[0].split())

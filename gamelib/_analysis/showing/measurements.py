@@ -10,10 +10,11 @@ import pandas as pd
 
 from gamelib._analysis.measuring.cautions import cautions
 from gamelib._analysis.measuring.measures import is_win_rate
+from gamelib._analysis.running.arguments import line_up
 from gamelib._analysis.running.runs import STOPPED
 from gamelib._analysis.running.survey import Survey
 from gamelib._analysis.showing.findings import Findings, estimates
-from gamelib._analysis.showing.glossary import AMOUNTS, GLOSSARY, SIGNED, described
+from gamelib._analysis.showing.glossary import AMOUNTS, GLOSSARY, SIGNED, described, first_paragraph
 from gamelib._analysis.showing.plots import draw_estimates
 from gamelib._analysis.showing.words import counted, duration, roughly, spell
 from gamelib._analysis.stats.intervals import Estimate
@@ -45,15 +46,16 @@ class Details:
     #: The runs that came as tables.
     given: frozenset[Key] = frozenset()
     stopped: bool = False
+    #: The docstrings of a designer's own measures.
+    meanings: dict[str, str] = field(default_factory=dict)
     #: Why the rules are not compiled.
     slow: str = ""
 
     @classmethod
     def of(cls, survey: Survey) -> Details:
-        found = survey.found
-        warnings, keys = [], list(found)
-        for number, (key, run) in enumerate(found.items()):
-            levels = {k[-1]: found[k] for k in keys[:number] if k[:-1] == key[:-1]}
+        found, warnings = survey.found, []
+        for key, run in found.items():
+            levels = {other[-1]: found[other] for other in found if other[:-1] == key[:-1]}
             warnings += [(key, *caution) for caution in cautions(run, levels)]
         shapes = {
             key: {name: values.value_counts().sort_index() for name, values in run.values.items()}
@@ -69,6 +71,7 @@ class Details:
             described(run.rules for run in found.values() if run.rules),
             survey.given,
             survey.lab.stopped,
+            {name: words for name, own in survey.own.items() if (words := first_paragraph(own))},
         )
 
 
@@ -141,7 +144,7 @@ class Measurements(Findings):
         if not games or seconds is None:
             return ""
         wait = games * seconds / cores()
-        where = f" on {counted(cores(), 'processor core')}" * (wait >= 60)
+        where = f" on {counted(cores(), 'processor core')}" if wait >= 60 else ""
         return f" That would take {duration(wait)}{where}."
 
     def _warnings_for(self, key: Key) -> Iterator[tuple[Any, str]]:
@@ -180,11 +183,12 @@ class Measurements(Findings):
             rows = self._rows_for(self.measures, name)
             values = dict(zip(self._keys(rows), estimates(rows), strict=True))
             series[name] = [values.get(key) for key in self._keys(runs)]
-        labels = self._labels(runs)
+        verdicts = (f": {verdict}" if verdict else "" for verdict in self.summary["verdict"])
+        labels = [label + words for label, words in zip(self._labels(runs), verdicts, strict=True)]
         ax = draw_estimates(
             ax, labels, series, title=title, label="share of games", basis=self._basis
         )
-        ax.set_xlim(left=0)
+        ax.set_xlim(left=-0.02)
         return ax
 
     def _plot_measure(self, ax: Axes | None, measure: str, **options: Any) -> Axes:
@@ -221,11 +225,22 @@ class Measurements(Findings):
         return f"{(name or measure).capitalize()}: {span or 'no games to measure'}"
 
     def _rules(self) -> dict[str, str]:
-        return self._details.rules
+        """Also what a designer's names for variants and levels stand for."""
+        names = {}
+        for key, table in self._details.tables.items():
+            game, players = table.attrs.get("game"), line_up(table)
+            if key[1:] and game and game not in key[0]:
+                names[key[0]] = game
+            if "record" in table:
+                names[key[0]] = "Games read from their records."
+            elif key[-1].partition(" ")[0] not in players and key not in self._details.given:
+                names[key[-1]] = f"Games played by {players}."
+        return self._details.rules | names
 
     def _terms(self) -> dict[str, str]:
         shown = set(self.measures["measure"])
-        return {name: words for name, words in GLOSSARY.items() if name in shown}
+        meanings = GLOSSARY | self._details.meanings
+        return {name: words for name, words in meanings.items() if name in shown}
 
 
 def axis_label(measure: str) -> str:

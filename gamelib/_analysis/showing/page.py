@@ -71,7 +71,7 @@ class Page(NamedTuple):
         write_atomically(path, page.encode())
 
     def _used(self, meanings: Mapping[str, str]) -> dict[str, str]:
-        text = (self.title + self.findings + self.numbers).casefold()
+        text = " ".join([self.title, *self.rules.values(), self.findings, self.numbers]).casefold()
         return {term: meaning for term, meaning in meanings.items() if term.casefold() in text}
 
 
