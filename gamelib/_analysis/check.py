@@ -127,9 +127,8 @@ def _first_failure(
 def _slips(game: Game, dog: Watchdog, failed: bool) -> list[Fault]:
     faults = []
     try:
-        faults += [
-            Fault("rules collide", why, ()) for why in dog.call(list, lost_in_combining(game))
-        ]
+        collisions = dog.call(lambda: list(lost_in_combining(game)))
+        faults += [Fault("rules collide", collision, ()) for collision in collisions]
         if why := dog.call(luck_before_play, game, _ENOUGH_TRIES):
             faults.append(Fault("luck in the set-up", why, ()))
     except TooSlow:

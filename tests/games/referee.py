@@ -1,9 +1,11 @@
 """A naive second opinion on every rule, for the tests alone. It shares no code with gamelib.
 
-Each referee works from the game's options and the moves so far, recounting everything.
+Each referee works from the game's options and the moves so far, recounting everything. Its other
+arguments are for house rules.
 """
 
 from collections import Counter
+from functools import cache
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
@@ -24,9 +26,9 @@ def name(x, y):
     return f"{chr(ord('a') + x)}{y + 1}"
 
 
-def runs(board):
+def runs(board, directions=DIRECTIONS):
     """The colour and length of every maximal straight run on a board of point -> colour."""
-    for ((x, y), colour), (dx, dy) in product(board.items(), DIRECTIONS):
+    for ((x, y), colour), (dx, dy) in product(board.items(), directions):
         if board.get((x - dx, y - dy)) != colour:
             length = 1
             while board.get((x + length * dx, y + length * dy)) == colour:
@@ -34,10 +36,10 @@ def runs(board):
             yield colour, length
 
 
-def triplets(game, history):
+def triplets(game, history, runs=runs, worth=None):
     board = {point(move[2:]): move[0] for move in history}
-    lines = list(runs(board))
-    scores = tuple(sum(n // game.line for c, n in lines if c in hand) for hand in game.draft)
+    lines = [(c, worth(n) if worth else n // game.line) for c, n in runs(board)]
+    scores = tuple(sum(points for c, points in lines if c in hand) for hand in game.draft)
     seat = len(history) % game.players
     played = [move[0] for move in history[seat :: game.players]]
     colours = [colour for colour in game.draft[seat] if played.count(colour) < game.pieces]
@@ -72,10 +74,10 @@ def orientations(points, mirror):
     return shapes
 
 
-SHAKES = {
-    "shake:" + ",".join(name(*cell) for cell in cells): cells
-    for cells in combinations(product(range(3), repeat=2), 3)
-}
+@cache
+def shakes_of(side):
+    falls = combinations(product(range(side), repeat=2), 3)
+    return {"shake:" + ",".join(name(*cell) for cell in cells): cells for cells in falls}
 
 
 def marbles(move):
@@ -85,9 +87,9 @@ def marbles(move):
         yield point(part[-2:]), colour
 
 
-def terzetto(game, history):
-    trio = game.variant == "trio"
-    turns = [move for move in history if move not in SHAKES]
+def terzetto(game, history, size=5, shaker=3):
+    trio, shakes = game.variant == "trio", shakes_of(shaker)
+    turns = [move for move in history if move not in shakes]
     boards = [
         dict(m for move in turns[seat :: game.seats] if move != "pass" for m in marbles(move))
         for seat in range(game.seats)
@@ -97,10 +99,10 @@ def terzetto(game, history):
     missed = turns[-game.misses :] == ["pass"] * game.misses
     if (missed or (not trio and 24 in scores)) and (seat == 0 or not game.equal_turns):
         return Verdict(scores, set())
-    if not (history and history[-1] in SHAKES) and not (game.shared_shake and seat == 1):
-        return Verdict(scores, set(SHAKES))
-    shaken = next(SHAKES[move] for move in reversed(history) if move in SHAKES)
-    empty = set(product(range(5), repeat=2)) - set(boards[seat])
+    if not (history and history[-1] in shakes) and not (game.shared_shake and seat == 1):
+        return Verdict(scores, set(shakes))
+    shaken = next(shakes[move] for move in reversed(history) if move in shakes)
+    empty = set(product(range(size), repeat=2)) - set(boards[seat])
     shapes = orientations(shaken, game.mirror)
     places = [
         [name(*cell) for cell in cells]
@@ -117,34 +119,49 @@ def terzetto(game, history):
     return Verdict(scores, moves or {"pass"})
 
 
-# A hex's centre: its column, and its height in half hexes.
-HEXES = {name(x, n): (x, 2 * n + abs(x - 2)) for x in range(5) for n in range(5 - abs(x - 2))}
-AT = {centre: cell for cell, centre in HEXES.items()}
-HEX_LINES = [
-    (AT[x - dx, y - dy], cell, AT[x + dx, y + dy])
-    for cell, (x, y) in HEXES.items()
-    for dx, dy in ((0, 2), (1, 1), (1, -1))
-    if (x - dx, y - dy) in AT and (x + dx, y + dy) in AT
-]
+@cache
+def hexagon(radius):
+    """Each hex's centre, as its column and its height in half hexes; and the lines of three."""
+    across = 2 * radius + 1
+    hexes = {
+        name(x, n): (x, 2 * n + abs(x - radius))
+        for x in range(across)
+        for n in range(across - abs(x - radius))
+    }
+    at = {centre: cell for cell, centre in hexes.items()}
+    return hexes, [
+        (at[x - dx, y - dy], cell, at[x + dx, y + dy])
+        for cell, (x, y) in hexes.items()
+        for dx, dy in ((0, 2), (1, 1), (1, -1))
+        if (x - dx, y - dy) in at and (x + dx, y + dy) in at
+    ]
+
+
+HEXES, HEX_LINES = hexagon(2)
 MIXES = {"B": "B", "R": "R", "Y": "Y", "BY": "G", "RY": "O", "BR": "P"}
 
 
-def tricole(game, history):
-    markers = dict.fromkeys(HEXES, "")
-    sheets = [set(), set()]
+def tricole(game, history, radius=2, seats=2, lifting=False):
+    hexes, lines = hexagon(radius)
+    markers = dict.fromkeys(hexes, "")
+    sheets = [set() for _ in range(seats)]
     for turn, move in enumerate(history):
-        if move == "pass":
-            continue
-        markers[move[2:]] = "".join(sorted(markers[move[2:]] + move[0]))
-        for line in HEX_LINES:
-            if move[2:] in line and all(markers[cell] in MIXES for cell in line):
+        marker, _, played = move.partition("@")
+        if marker == "lift":
+            markers[played] = ""
+        elif marker != "pass":
+            markers[played] = "".join(sorted(markers[played] + marker))
+        for line in lines:
+            if played in line and all(markers[cell] in MIXES for cell in line):
                 word = "".join(MIXES[markers[cell]] for cell in line)
                 word = min(word, word[::-1])
-                if game.scoresheet == "own" or word not in sheets[1 - turn % 2]:
-                    sheets[turn % 2].add(word)
-    moves = {f"{m}@{cell}" for cell in HEXES for m in "BRY" if m not in markers[cell]}
-    if tuple(history[-2:]) == ("pass", "pass"):
+                if game.scoresheet == "own" or not any(word in sheet for sheet in sheets):
+                    sheets[turn % seats].add(word)
+    moves = {f"{m}@{cell}" for cell in hexes for m in "BRY" if m not in markers[cell]}
+    if tuple(history[-seats:]) == ("pass",) * seats:
         moves = set()
+    if moves and lifting and "lift" not in "".join(history[len(history) % seats :: seats]):
+        moves |= {f"lift@{cell}" for cell in hexes if markers[cell]}
     if moves and game.passing:
         moves.add("pass")
     return Verdict(tuple(map(len, sheets)), moves)

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from gamelib import CHANCE, Tricole, Triplets
+from tests.house_rules import Hex, Reversi
 from tests.variants import CLASSIC, TIC_TAC_TOE, VARIANTS
 
 pyspiel = pytest.importorskip("pyspiel", reason="open_spiel has no wheel for this machine")
@@ -52,6 +53,22 @@ def test_tic_tac_toe_move_for_move():
 
     theirs = pyspiel.load_game("tic_tac_toe")
     assert play_both(TIC_TAC_TOE, theirs, square, games=500) == {(0,), (1,), ()}
+
+
+@pytest.mark.parametrize("size", [2, 3, 7, 11, 16])
+def test_hex_move_for_move(size):
+    def square(move):
+        return size * (int(move[3:]) - 1) + column(move)
+
+    theirs = pyspiel.load_game("hex", {"board_size": size})
+    assert play_both(Hex(size=size), theirs, square, games=200 // size) == {(0,), (1,)}
+
+
+def test_reversi_move_for_move():
+    def square(move):
+        return 64 if move == "pass" else 8 * (int(move[3]) - 1) + column(move)
+
+    assert play_both(Reversi(), pyspiel.load_game("othello"), square, games=40) >= {(0,), (1,)}
 
 
 class Adapter(pyspiel.Game):
