@@ -35,6 +35,8 @@ def _seat(board: Controller, view: View, seat: int) -> Html:
     notes = [] if player.human or not player.name else [player.kind]
     if player.human and not player.name and sum(p.human for p in board.session.players) == 1:
         notes.append("you")
+    if board.bots.note and player.mind in ("easy", "medium", "hard"):
+        notes.append("weaker here")
     if sides < view.game.seats:
         notes.append(team_name(view.person(seat), sides))
     active, won = seat == view.actor(), seat in state.winners

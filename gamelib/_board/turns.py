@@ -49,8 +49,9 @@ class Bots:
                     partial(_compile, *key), partial(self._note_compiled, key), lambda: None
                 )
 
-    def _note_compiled(self, key: tuple[str, Game], _: None) -> None:
+    def _note_compiled(self, key: tuple[str, Game], note: str | None) -> None:
         self._compiled.add(key)
+        self.note = note or self.note
 
     def think(self, session: Session, then: Callable[[State], None]) -> None:
         state = session.state
@@ -95,8 +96,10 @@ class Bots:
             return bot(state, rng)
 
 
-def _compile(name: str, game: Game) -> None:
-    from gamelib._bots.advice import compile_bot
+def _compile(name: str, game: Game) -> str | None:
+    from gamelib._bots.advice import bot_for_board, compile_bot
 
     with contextlib.suppress(Exception):  # a rule's fault is shown when play gets there
         compile_bot(name, game)
+        return bot_for_board(name, game)[1]
+    return None

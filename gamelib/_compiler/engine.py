@@ -8,6 +8,7 @@ use the functions that have twins in `primitives.py`.
 
 import ctypes
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -180,6 +181,8 @@ _RUN_ONCE = ("__init__", "lay_out_", "list_piece_shapes", "number_of_sides")
 def _new_engine(game: Game, interpret: bool) -> Engine:
     if interpret:
         return Engine(game, "GAMELIB_INTERPRET is set")
+    if sys.platform == "emscripten":  # no warning, since nothing is wrong or can be mended
+        return Engine(game, "a browser cannot compile them")
     if why := machine.why_not():
         say_once(f"{why}, so games run interpreted: the same games, but far slower")
         return Engine(game, why)

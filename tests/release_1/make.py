@@ -64,7 +64,8 @@ def playthrough(game, seed):
 
 
 def turns_digest(results, game=None):
-    return digest(move_table(results, game).astype(str).to_dict("list"))
+    table = move_table(results, game)  # pandas 2 would spell out what is missing, and 3 does not
+    return digest(table.astype(str).where(table.notna()).to_dict("list"))
 
 
 def seeded(game, bots):

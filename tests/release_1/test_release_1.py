@@ -37,6 +37,7 @@ def test_a_seed_keeps_its_games(game):
 
 @pytest.mark.parametrize("name", TABLES)
 def test_saved_tables_play_again(name):
+    pytest.importorskip("pyarrow")
     results, known = pd.read_parquet(STORED / f"{name}.parquet"), KNOWN["tables"][name]
     game = TABLES[name][0] if results.attrs["house_rule"] else None
     assert [list(replay(results, i, game).history) for i in results.index] == known["histories"]
@@ -71,6 +72,7 @@ def test_a_rule_pickled_with_its_code():
 
 @pytest.mark.parametrize("name", ["report", "compare", "sweep", "tournament", "check"])
 def test_pickled_findings(name):
+    pytest.importorskip("pyarrow")
     found = unpickled(name)
     assert "Tricole" in str(found)
     assert "Tricole" in found._repr_html_()

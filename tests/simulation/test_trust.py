@@ -108,6 +108,7 @@ def test_release_1_knows_its_house_rules_from_one_bare_row(name):
 
 
 def test_release_1s_table_of_an_edited_rule_must_show_that_it_still_holds():
+    pytest.importorskip("pyarrow")
     results, game = pd.read_parquet(STORED / "handicap.parquet"), TABLES["handicap"][0]
     results.attrs["rules_key"] = "another"
     assert replay(results, 4, game).scores == (3, 4)

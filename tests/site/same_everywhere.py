@@ -3,6 +3,7 @@
 import json
 import sys
 from pathlib import Path
+from unittest.mock import MagicMock
 
 from numpy.random import default_rng
 
@@ -14,6 +15,26 @@ from gamelib._simulation.batches import Job
 class NoCentre(Tricole):
     def allows(self, position, move):
         return self.cell_of(move) != self.cell("c3")
+
+
+def first_move(state, rng):
+    return state.moves()[0]
+
+
+def runaway(state, rng):
+    while True:
+        state.moves()
+
+
+def games_of(bots, seconds):
+    """What `tournament` runs, short of the pandas tables."""
+    sys.modules.setdefault("pandas", MagicMock())  # it is imported on the way, and not used
+    from gamelib._analysis.schedule import Schedule
+
+    schedule = Schedule(Tricole().start(), bots, cores=1, executor=None)
+    schedule.plan(games=4, seed=1, openings=0, seconds=seconds)
+    schedule.play(lambda games: None)
+    return [(game.points, game.forfeit, game.moves) for _, game in schedule.played]
 
 
 def main():
@@ -40,6 +61,12 @@ def main():
     )
     solution = solve(small.start().play("B@a1", "O@c3"), seconds=600)
     found["solution"] = [solution.value, solution.best_moves]
+
+    solo = Terzetto(variant="solo").start()
+    found["solution of Solo"] = round(solve(solo, seconds=900).value, 12)
+
+    found["tournament"] = games_of({"random": bot("random"), "mine": first_move}, seconds=600)
+    found["tournament with a runaway"] = games_of({"greedy": bot("greedy"), "x": runaway}, 0.5)
 
     middle.export("picture.svg")
     found["picture"] = Path("picture.svg").read_text("utf-8").count("<")

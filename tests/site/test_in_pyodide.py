@@ -34,7 +34,7 @@ def answers(pyodide, tmp_path_factory):
     return there, here
 
 
-@pytest.mark.parametrize("kind", ["record", "games", "bot", "solution", "picture"])
+@pytest.mark.parametrize("kind", ["record", "games", "bot", "solution", "tournament", "picture"])
 def test_pyodide_gives_the_same_answers(answers, kind):
     there, here = ({k: v for k, v in found.items() if k.startswith(kind)} for found in answers)
     assert here

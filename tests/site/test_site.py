@@ -15,7 +15,7 @@ from gamelib._teaching import site
 from tests.board.lab import QUIET_BROWSER
 from tests.plugin import find_browser
 
-PATIENCE = 240_000  # milliseconds
+PATIENCE = 600_000  # milliseconds
 # `lesson.check`, less the import of matplotlib.
 EXERCISE = """from gamelib._teaching.exercises import check
 def count_tricoles(colours, length): return (colours**length + colours**((length + 1) // 2)) // 2
@@ -109,6 +109,8 @@ def test_a_student_plays_reloads_and_downloads(link, page):
     output.locator("[data-cell=c3][data-own]").click()
     output.get_by_text(re.compile("bot (added|passed)")).first.wait_for()
     expect(output).to_contain_text("B@c3")
+    expect(output).to_contain_text("weaker here", timeout=PATIENCE)
+    assert output.locator("[data-mime-type*=stderr]").all_inner_texts() == []
 
     output = run_cell(page, EXERCISE)
     expect(output).to_contain_text(re.compile("Correct|Error"), timeout=PATIENCE)
