@@ -12,16 +12,16 @@ import pandas as pd
 
 from gamelib._analysis import budget
 from gamelib._analysis.measuring.measures import OwnMeasures, checked_measures, is_win_rate
+from gamelib._analysis.measuring.survey import Survey
 from gamelib._analysis.measuring.verdicts import Verdict, fairness
 from gamelib._analysis.running import arguments
 from gamelib._analysis.running.arguments import Games, LineUp
 from gamelib._analysis.running.runs import Lab, Store
-from gamelib._analysis.running.survey import Survey
 from gamelib._analysis.showing.findings import Block, estimates
 from gamelib._analysis.showing.measurements import Details, Key, Measurements, axis_label, tidy
 from gamelib._analysis.showing.plots import draw_estimates
-from gamelib._analysis.showing.words import spell
 from gamelib._analysis.stats.intervals import Estimate, difference
+from gamelib._analysis.stats.words import spell
 from gamelib._core.game import Game
 from gamelib._core.options import listing
 from gamelib._core.state import State, as_state

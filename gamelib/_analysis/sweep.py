@@ -14,16 +14,17 @@ from gamelib._analysis import budget
 from gamelib._analysis.goals import FAIREST, Goal, as_goal
 from gamelib._analysis.measuring.cautions import MANY_DRAWN
 from gamelib._analysis.measuring.measures import outcomes
+from gamelib._analysis.measuring.names import MEASURES
 from gamelib._analysis.measuring.verdicts import is_seldom_won, repeated, strictness
 from gamelib._analysis.running import arguments
 from gamelib._analysis.running.arguments import Games, LineUp
 from gamelib._analysis.running.grid import variants_in
 from gamelib._analysis.running.runs import STOPPED, Lab, Run, Store
 from gamelib._analysis.showing.findings import Block, Findings, estimates
-from gamelib._analysis.showing.glossary import GLOSSARY, described
+from gamelib._analysis.showing.glossary import described
 from gamelib._analysis.showing.plots import draw_estimates
-from gamelib._analysis.showing.words import counted, spell
 from gamelib._analysis.stats.intervals import Estimate, difference, highest, shared
+from gamelib._analysis.stats.words import counted, spell
 from gamelib._core.game import Game
 from gamelib._core.options import whole_number
 from gamelib._simulation.evidence import evidence
@@ -305,7 +306,7 @@ class Sweep(Findings):
 
     def _terms(self) -> dict[str, str]:
         quantity = self._goal.quantity
-        meanings = {quantity: GLOSSARY[quantity]} if self._goal.built_in else {}
+        meanings = {quantity: MEASURES[quantity]} if self._goal.built_in else {}
         fresh = "new games for the leaders, since the best of many is partly the luckiest"
         return meanings | {"fresh games": fresh}
 

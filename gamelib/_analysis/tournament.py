@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from gamelib._analysis.matches import Played
 from gamelib._analysis.running import arguments
 from gamelib._analysis.running.arguments import Bots
-from gamelib._analysis.schedule import Schedule
 from gamelib._analysis.showing.findings import Block, Findings, estimates
 from gamelib._analysis.showing.glossary import described
 from gamelib._analysis.showing.plots import draw_estimates
-from gamelib._analysis.showing.words import spell
 from gamelib._analysis.stats.intervals import Estimate, mean, wilson
+from gamelib._analysis.stats.words import spell
+from gamelib._analysis.tournaments.matches import Played
+from gamelib._analysis.tournaments.schedule import Schedule
 from gamelib._core.game import Game
 from gamelib._core.options import listing, whole_number
 from gamelib._core.state import State, as_state

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from gamelib import CHANCE, Terzetto, Tricole, Triplets, bot, replay, report, simulate
 from gamelib._analysis import budget
 from gamelib._analysis.measuring.measures import measure_games
-from gamelib._analysis.showing.words import duration
+from gamelib._analysis.stats.words import duration
 from tests.house_rules import HeadStart, Hex, Misere, Nim, ThreeTricole
 from tests.variants import TIC_TAC_TOE
 

@@ -15,7 +15,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from gamelib import Interrupted, Terzetto, Tricole, Triplets, simulate, tournament
-from gamelib._analysis.schedule import Schedule
+from gamelib._analysis.tournaments.schedule import Schedule
 from tests.simulation.test_elsewhere import run_script
 from tests.variants import TIC_TAC_TOE
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from gamelib._analysis.measuring.measures import Measured
 from gamelib._analysis.measuring.verdicts import is_seldom_won, repeated
-from gamelib._analysis.showing.words import spell
+from gamelib._analysis.stats.words import spell
 
 _MANY_SCORELESS, MANY_DRAWN = 0.1, 0.5
 #: Play has stalled if it scores less than this share of what a weaker level does.

@@ -13,8 +13,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from gamelib._analysis.measuring import tables
+from gamelib._analysis.measuring.names import MEASURES
 from gamelib._analysis.measuring.turns import POSITIVE, drama, pace
-from gamelib._analysis.showing.glossary import GLOSSARY
 from gamelib._analysis.stats.intervals import Estimate, excess, mean, resampled, share, widest_gap
 from gamelib._core.game import Game
 from gamelib._simulation.evidence import evidence
@@ -64,7 +64,7 @@ def checked_measures(own: OwnMeasures | None) -> OwnMeasures:
             '{"short": lambda games: games.turns < 20}'
         )
     for name in map(str, own):
-        if name in (*GLOSSARY, "wins", "skill", "games", "verdict") or is_win_rate(name):
+        if name in (*MEASURES, "wins", "skill", "games", "verdict") or is_win_rate(name):
             raise ValueError(f"the lab already has {name!r}: give your measure another name")
     return {str(name): measure for name, measure in own.items()}
 

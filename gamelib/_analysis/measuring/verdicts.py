@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from gamelib._analysis.measuring.measures import Measured, is_win_rate
-from gamelib._analysis.showing.words import counted, percentage, spell
 from gamelib._analysis.stats.intervals import Estimate, z_score
+from gamelib._analysis.stats.words import counted, percentage, spell
 
 #: More games are enough if they would settle the question four times in five.
 _POWER_FACTOR = 1 + z_score(0.6) / z_score(0.95)

@@ -1,32 +1,10 @@
-"""What each measure means, for axes and for readers who have no manual."""
+"""What a saved page explains to a reader who has no manual."""
 
 import inspect
 from collections.abc import Iterable
 
 from gamelib._core.game import BUILT_IN, Game
 
-#: Each is short enough to label an axis.
-GLOSSARY = {
-    "no winner": "share of games that no one side wins",
-    "edge": "first side's win rate less the second's",
-    "seat gap": "best seat's win rate less the worst's",
-    "length": "turns in a game",
-    "score": "points at the end",
-    "points": "points scored in a game, by everybody",
-    "scoreless": "share of games in which nobody scores",
-    "lead": "points by which the first side ends ahead of the second",
-    "margin": "points between first and second at the end",
-    "lead changes": "changes of lead in a game",
-    "comebacks": "share of wins that came from behind",
-    "last point": "share of the game played when the last point falls",
-    "choices": "legal moves in a turn",
-    "forced moves": "share of turns with one legal move",
-}
-#: The measures that are not shares.
-AMOUNTS = frozenset({"length", "score", "points", "lead", "margin", "lead changes", "choices"})
-SIGNED = frozenset({"edge", "lead"})
-
-#: These are for a page that is sent to somebody else, which explains the words that it uses.
 PLAYERS = {
     "bots": "Programs that play the game. A finding is about the players named, and may not hold "
     "for stronger or weaker ones.",

@@ -10,14 +10,15 @@ import pandas as pd
 
 from gamelib._analysis.measuring.cautions import cautions
 from gamelib._analysis.measuring.measures import is_win_rate
+from gamelib._analysis.measuring.names import AMOUNTS, MEASURES, SIGNED
+from gamelib._analysis.measuring.survey import Survey
 from gamelib._analysis.running.arguments import line_up
 from gamelib._analysis.running.runs import STOPPED
-from gamelib._analysis.running.survey import Survey
 from gamelib._analysis.showing.findings import Findings, estimates
-from gamelib._analysis.showing.glossary import AMOUNTS, GLOSSARY, SIGNED, described, first_paragraph
+from gamelib._analysis.showing.glossary import described, first_paragraph
 from gamelib._analysis.showing.plots import draw_estimates
-from gamelib._analysis.showing.words import counted, duration, roughly, spell
 from gamelib._analysis.stats.intervals import Estimate
+from gamelib._analysis.stats.words import counted, duration, roughly, spell
 from gamelib._core.options import listing, suggestion
 from gamelib._system.workers import cores
 
@@ -239,9 +240,9 @@ class Measurements(Findings):
 
     def _terms(self) -> dict[str, str]:
         shown = set(self.measures["measure"])
-        meanings = GLOSSARY | self._details.meanings
+        meanings = MEASURES | self._details.meanings
         return {name: words for name, words in meanings.items() if name in shown}
 
 
 def axis_label(measure: str) -> str:
-    return GLOSSARY.get(measure, "share of games" if is_win_rate(measure) else measure)
+    return MEASURES.get(measure, "share of games" if is_win_rate(measure) else measure)

@@ -1,1 +1,1 @@
-"""Intervals, which know nothing of games."""
+"""Intervals, and numbers in words. Nothing here knows of games."""

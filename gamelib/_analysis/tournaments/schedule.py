@@ -15,8 +15,8 @@ from functools import cached_property, partial
 from itertools import combinations, islice
 from typing import Any, NamedTuple, NoReturn
 
-from gamelib._analysis.arena import Outcome, supervise
-from gamelib._analysis.matches import Played, Referee, Round, points, seatings, tables
+from gamelib._analysis.tournaments.arena import Outcome, supervise
+from gamelib._analysis.tournaments.matches import Played, Referee, Round, points, seatings, tables
 from gamelib._bots.named import Bot
 from gamelib._core.state import State
 from gamelib._simulation.batches import Batch, Job, seed_for

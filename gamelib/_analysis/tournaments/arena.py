@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from gamelib._analysis.matches import Played, Referee, Round
+from gamelib._analysis.tournaments.matches import Played, Referee, Round
 from gamelib._simulation.fingerprint import Fingerprint
 from gamelib._simulation.notes import Notes
 from gamelib._simulation.parcels import Parcel, Unsendable, unpack

@@ -1,0 +1,1 @@
+"""Playing a tournament between bots that may do anything."""
