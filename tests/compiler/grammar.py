@@ -89,10 +89,10 @@ GRAMMAR = {
         "s; s; position.marks; board.empty; board.occupied; SmallSet(); SmallSet({0, 2})",
         """(<set> | <set>); (<set> & <set>); (<set> - <set>); (<set> ^ <set>); (<set> | {<index>});
         (<set> - {<int>}); (<set> & {1, <int>}); <set>.only_first; (<set> if <test> else <set>);
-        SmallSet(k % 9 for k in <items>); SmallSet(<items>); (<set> or <set>); board.group_at(<int>);
-        board.cells_of(<index>); self.grid.neighbours(<int>); self.grid.around(<set>);
-        self.grid.shifted(<set>, <index>); self.grid.rows[<index>]; self.grid.connected(<int>, <set>);
-        board.run_through(<index>, <index>)""",
+        SmallSet(k % 9 for k in <items>); SmallSet(<items>); (<set> or <set>);
+        board.group_at(<int>); board.cells_of(<index>); self.grid.neighbours(<int>);
+        self.grid.around(<set>); self.grid.shifted(<set>, <index>); self.grid.rows[<index>];
+        self.grid.connected(<int>, <set>); board.run_through(<index>, <index>)""",
     ),
     "items": (
         "range(3); position.row; TABLE; position.marks; (1, 2); (); position.small; range(a % 4)",
