@@ -69,7 +69,7 @@ class Store:
             for first, batch in stored:
                 seen[first : first + len(batch.turns)] = True
                 yield first, batch
-        if self._published and not seen.all():
+        if self._published and not (seen.all() or self._job.in_kernel):
             why = "the others now go otherwise" if doubted else "a rule, bot or seed may differ"
             raise ValueError(
                 f"the published store {self._root} has {seen.sum():,} of these {games:,} games of "
@@ -125,7 +125,7 @@ class Store:
 
     def add(self, first: int, batch: Batch) -> None:
         """A disk that fails costs the store its games, but not the run."""
-        if self._failed:
+        if self._failed or self._published:
             return
         values = {
             k: v.tolist() if isinstance(v, np.ndarray) else v for k, v in batch._asdict().items()

@@ -115,6 +115,13 @@ def test_a_published_store_outlives_our_bots_and_never_plays(monkeypatch, tmp_pa
     assert list(tmp_path.rglob("*.gz")) == files
 
 
+def test_a_published_store_needs_no_random_games_and_keeps_none(tmp_path):
+    (tmp_path / "published").touch()
+    played = simulate(TIC_TAC_TOE, "random", 50, seed=3, store=tmp_path)
+    assert played.equals(simulate(TIC_TAC_TOE, "random", 50, seed=3))
+    assert [path.name for path in tmp_path.iterdir()] == ["published"]
+
+
 def test_a_method_of_ours_that_a_user_replaced_is_an_edit(run, monkeypatch):
     run(TIC_TAC_TOE, SEARCHER, 10)
     search = MCTS.__call__
