@@ -1,6 +1,6 @@
 """Fit the tables of weights in gamelib/_games/terzetto/tactics.py, and print them.
 
-    python benchmarks/fit_terzetto.py
+    python -m benchmarks.fit_terzetto
 
 Starting from zeros, each round plays games in which both seats make the move that the weights
 like best. Least squares then fits each row of the table to the points that followed.
@@ -10,10 +10,10 @@ import numpy as np
 
 from gamelib import CHANCE, Terzetto
 from gamelib._compiler.engine import engine_for
-from gamelib._core.bits import count_bits
 from gamelib._core.choosing import find_moves, random_move
-from gamelib._core.moves import MoveList
+from gamelib._core.moves import MoveList, nth_place, palette_in, places_in, way_from
 from gamelib._core.position import copy_of
+from gamelib._core.state import position_of
 from gamelib._core.streams import Stream, below, restart
 from gamelib._games.terzetto.tactics import COLUMNS, POINT, best_colours, promise
 
@@ -26,14 +26,16 @@ STRAY = 12
 
 
 def favourite(game, position, moves, weights):
-    chosen, best = 0, -1e9
-    for n in range(moves._places):
-        move = moves._nth_place(n) + game._way(moves._palette, 0)
-        if game._trio:
-            move = best_colours(weights, position, moves._nth_place(n), moves._palette)
-        after, seat = copy_of(position), position.player
+    chosen, best, seat, trio = 0, -1e9, position.player, game.variant == "trio"
+    for n in range(places_in(moves)):
+        place, palette = nth_place(moves, n), palette_in(moves)
+        move = place + way_from(palette, 1, 0)
+        if trio:
+            holes = game.cell_of(move, 0), game.cell_of(move, 1), game.cell_of(move, 2)
+            move = place + best_colours(weights, game.board_in(position, seat), holes, palette)
+        after = copy_of(position)
         game.apply(after, move)
-        value = after.scores[seat] + promise(weights, after, seat, game._trio)
+        value = after.scores[seat] + promise(weights, game.board_in(after, seat), trio)
         if value > best:
             chosen, best = move, value
     return chosen
@@ -47,16 +49,17 @@ def play(game, start, weights, probe, records, seed):
         while not position.over:
             find_moves(game, position, moves)
             seat, move = position.player, random_move(game, position, moves, rng)
-            placing, strays = seat != CHANCE and move >= 0, below(rng, STRAY) == 0
+            placing, strays = seat != CHANCE and game.colour_of(move) > 0, below(rng, STRAY) == 0
             if placing and not strays:
                 move = favourite(game, position, moves, weights)
             game.apply(position, move)
             if placing:
-                row = count_bits(position._free[seat]) // 3
+                board = game.board_in(position, seat)
+                row = len(board.empty) // 3
                 at = ((2 * number + seat) * ROWS + row) * RECORD
                 for column in range(COLUMNS):  # a weight of one point reads off a column's count
                     probe[row * COLUMNS + column] = POINT
-                    records[at + column] = promise(probe, position, seat, game._trio)
+                    records[at + column] = int(promise(probe, board, game.variant == "trio"))
                     probe[row * COLUMNS + column] = 0
                 records[at + COLUMNS] = position.scores[seat]
                 records[at + COLUMNS + 1] = 2 if strays else 1
@@ -86,7 +89,7 @@ def fit(game):
     for seed, games in enumerate(GAMES):
         records = np.zeros(2 * games * ROWS * RECORD, np.int8)
         whole, probe = weights.round().astype(np.int64), np.zeros(len(weights), np.int64)
-        engine_for(game).run(play, game.start()._position, whole, probe, records, seed)
+        engine_for(game).run(play, position_of(game.start()), whole, probe, records, seed)
         records = records.reshape(-1, ROWS, RECORD)
         print(f"# round {seed}: {records[..., COLUMNS].max(axis=1).mean():.3f} points a board")
         weights += (refit(records) - weights) * (0.6 if seed else 1)

@@ -1,7 +1,7 @@
 """How the levels fare against each other: python -m benchmarks.levels [rounds]
 
-A round plays a few games of every pairing, half from each seat. The usual 30 rounds take about
-80 minutes of one core; Ctrl-C prints the rounds that were finished.
+A round plays a few games of every pairing, half from each seat. A round takes about a minute;
+Ctrl-C prints the rounds that were finished.
 """
 
 import sys
@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gamelib import MCTS, Terzetto, Tricole, Triplets, bot, simulate
+from gamelib import Terzetto, Tricole, Triplets, bot, simulate
 from gamelib._analysis.stats.intervals import wilson
 
 GRAVITY, TRIO = Triplets(placement="gravity"), Terzetto(variant="trio")
@@ -52,21 +52,16 @@ class Pairing:
 
 
 def pairings():
-    for game in GRAVITY, Tricole(), TRIO, Terzetto(), Triplets():
-        yield Pairing(game, "easy", "random", 3)
-        yield Pairing(game, "medium", "easy", 3)
+    for game in GRAVITY, Tricole(), TRIO, Terzetto():
+        yield Pairing(game, "easy", "random", 6)
+        yield Pairing(game, "medium", "easy", 6)
         yield Pairing(game, "hard", "medium", 1)
-        if game != Triplets():
-            yield Pairing(game, "hard", "greedy", 1)
-    # What caps a figure: luck in Terzetto, and the first move in Triplets by rows.
-    yield Pairing(Terzetto(), MCTS(simulations=1000), MCTS(simulations=1), 15)
-    yield Pairing(Triplets(), MCTS(simulations=2000), MCTS(simulations=2000), 1)
 
 
 if __name__ == "__main__":
     table, rounds = list(pairings()), 0
     with suppress(KeyboardInterrupt):
-        for number in range(int(sys.argv[1]) if sys.argv[1:] else 30):
+        for number in range(int(sys.argv[1]) if sys.argv[1:] else 15):
             for pairing in table:
                 pairing.play(number)
             rounds += 1
