@@ -1,15 +1,12 @@
 """Keeping a run's games in a folder as they finish, and going on from them.
 
 Each run has a folder, named by a key for its rules, bots and seed. Each call adds a file of its own
-there, so that kernels can share it: gzipped lines, each a CRC-32 and then JSON. The first line is a
-heading, and each of the others a batch. A file is read as far as it is whole.
+there, so that kernels can share it.
 """
 
 import gzip
-import json
 import os
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -23,11 +20,11 @@ from gamelib._compiler.engine import engine_for
 from gamelib._simulation.batches import Batch, Job, batch_of
 from gamelib._simulation.fingerprint import Fingerprint
 from gamelib._simulation.notes import Notes
+from gamelib._simulation.store_files import DAMAGE, FORMAT, files_in, line_of, records_in
 from gamelib._system.cache import digest, source_digest
 from gamelib._system.progress import say_once
 from gamelib._system.stopping import check_stop
 
-FORMAT = 1
 #: Of a file's games, two are always played again. Then come more, up to this share or this long.
 _SHARE_TO_CHECK, _SECONDS_TO_CHECK = 0.05, 1.0
 _PUBLISHED_TO_CHECK = 10
@@ -59,7 +56,7 @@ class Store:
         """What is here of games 0 to `games - 1`, each once, if they would be played so now."""
         seen, doubted = np.zeros(games, bool), False
         keys = [self._key, *_earlier_keys.get(self._key, ())]
-        for file in (file for key in keys for file in sorted((self._root / key).glob("*.gz"))):
+        for file in (file for key in keys for file in files_in(self._root / key)):
             heading, stored = _read(file, self._job)
             stored = [part for first, batch in stored for part in _unseen(first, batch, seen)]
             sure = not self._has_users_code and heading.get("source") == self._source
@@ -150,8 +147,7 @@ class Store:
             self._write(
                 {"format": FORMAT, "version": gamelib.__version__, "source": self._source} | about
             )
-        line = json.dumps(record, separators=(",", ":")).encode()
-        self._file.write(b"%08x %s\n" % (zlib.crc32(line), line))
+        self._file.write(line_of(record))
         self._file.flush()
 
     def close(self) -> None:
@@ -172,20 +168,12 @@ def _key(job: Job, rules: Fingerprint, bots: Fingerprint) -> str:
 
 
 def _read(file: Path, job: Job) -> tuple[dict[str, Any], Stored]:
-    heading: dict[str, Any] = {}
-    stored = []
-    damage = OSError, EOFError, zlib.error, ValueError, TypeError, KeyError, OverflowError
-    with suppress(*damage), gzip.open(file) as lines:
-        for line in lines:
-            if int(line[:8], 16) != zlib.crc32(line[9:-1]):
-                break
-            record = json.loads(line[9:])
-            if heading:
+    records = records_in(file)
+    heading, stored = next(records, {}), []
+    with suppress(*DAMAGE):
+        if (heading["format"], heading["seed"]) == (FORMAT, job.seed):
+            for record in records:
                 stored.append((int(record["first"]), _batch(record, job)))
-            elif (record["format"], record["seed"]) == (FORMAT, job.seed):
-                heading = record
-            else:
-                break
     return heading, stored
 
 

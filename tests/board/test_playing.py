@@ -5,6 +5,8 @@ import pytest
 from gamelib import CHANCE, Game, Terzetto, Tricole, Triplets
 from gamelib._board.page import sheets
 from tests.board.driver import Driver, Gated, Page
+from tests.games.test_other_grid_games import GAMES as OTHER_GRID_GAMES
+from tests.house_rules import BOARD_RULES, Misere
 from tests.variants import CONNECT_FOUR, TIC_TAC_TOE, VARIANTS
 
 ELL = "shake:a1,a2,b1"
@@ -23,6 +25,21 @@ def test_every_variant_plays_to_an_explained_end(game):
     assert you.page.texts("flag").count("winner") == len(you.state.winners)
     you.press("Rules")
     assert "The end" in you.says("rules")
+
+
+@pytest.mark.parametrize("game", BOARD_RULES + OTHER_GRID_GAMES, ids=repr)
+def test_a_new_rule_is_clicked_to_an_explained_end_and_shows_its_docstring(game):
+    you = Driver(game)
+    you.play_out()
+    assert you.says("guidance") not in ("", "The game is over.")
+    you.press("Rules")
+    assert type(game).__doc__ in you.says("rules")
+
+
+def test_misere_says_that_the_fewest_points_won():
+    game = Misere(columns=4, rows=2, colours=1, placement="free", starting_rule=False)
+    you = Driver(game.start().play(*"B@a1 O@d1 B@b1 O@a2 B@c1 O@b2 B@c2 O@d2".split()))
+    assert you.state.winners == (1,) and "The fewest points win." in you.says("guidance")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 from gamelib import MCTS, Interrupted, Tricole, Triplets, bot, replay, simulate
 from gamelib._simulation import store as stores
 from gamelib._simulation.batches import Job
+from gamelib._simulation.publishing import publish
 from gamelib._simulation.simulate import timed_simulation
 from tests.simulation.test_trust import Settings, Walk, anything
 from tests.variants import TIC_TAC_TOE
@@ -120,6 +121,17 @@ def test_a_published_store_needs_no_random_games_and_keeps_none(tmp_path):
     played = simulate(TIC_TAC_TOE, "random", 50, seed=3, store=tmp_path)
     assert played.equals(simulate(TIC_TAC_TOE, "random", 50, seed=3))
     assert [path.name for path in tmp_path.iterdir()] == ["published"]
+
+
+def test_publishing_packs_a_store_and_loses_no_searching_game(tmp_path):
+    stored = partial(simulate, TIC_TAC_TOE, store=tmp_path)
+    stored("random", 30), stored(SEARCHER, 10)
+    games = stored(SEARCHER, 25)
+    publish(tmp_path)
+    assert [path.name for path in tmp_path.glob("*/*")] == ["games.bz2"]
+    assert stored(SEARCHER, 25).equals(games)
+    with pytest.raises(ValueError, match="has 25 of these 26"):
+        stored(SEARCHER, 26)
 
 
 def test_a_method_of_ours_that_a_user_replaced_is_an_edit(run, monkeypatch):
