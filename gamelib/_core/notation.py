@@ -30,10 +30,6 @@ def colour_words(colours: Iterable[int]) -> list[str]:
     return [COLOUR_WORDS[PALETTE[colour]] for colour in colours]
 
 
-def with_article(word: str) -> str:
-    return f"an {word}" if word[0] in "aeiou" else f"a {word}"
-
-
 def squeeze(text: str) -> str:
     return "".join(text.split()).lower()
 

@@ -53,7 +53,7 @@ def _below_header(lines: list[Line], fields: Header, game: Game) -> list[Line]:
                 "Write every option as 'option: value', above the moves"
             )
     below = [line for line in lines if line.number > numbers[-1]]
-    if below and titles.is_headings(below[0], game):
+    if below and titles.is_headings(below[0], game, header.read_seats(fields, "names", game)):
         return below[1:]
     if below and not moves.holds_a_move(below[0].text, game):
         titles.check_title(below[0], game, fields)  # better advice than "cannot play"

@@ -34,13 +34,16 @@ def check_title(line: Line, game: Game, header: Header) -> None:
         )
 
 
-def is_headings(line: Line, game: Game) -> bool:
-    """Whether this is a spreadsheet's row of headings, such as `Round,Ann,Bo`."""
+def is_headings(line: Line, game: Game, names: tuple[str, ...]) -> bool:
+    """Whether this is a spreadsheet's row of headings, such as `Round,Ann,Bo`.
+
+    Any word may come first, or none, if the rest are the names in the header.
+    """
     cells = [cell for cell in line.cells if cell]
     rest = re.sub(r"player ?\d", "", line.text.lower())
     return (
         len(cells) > 1
-        and bool(_FIRST_HEADING.fullmatch(cells[0]))
+        and bool(_FIRST_HEADING.fullmatch(cells[0]) or list(names) in (cells, cells[1:]))
         and not any(holds_a_move(cell, game) for cell in cells)
         and not re.search(r"[a-z]\d", rest)  # a mistyped move
         and not _option_in(rest, game, {})

@@ -44,7 +44,7 @@ class Runner:
     ) -> None:
         self.job, self._keep = job, keep
         self._waiting = list(games)
-        self._total = self._left = sum(map(len, self._waiting))
+        self._left = sum(map(len, self._waiting))
         self._finished: queue.SimpleQueue[tuple[range, Any]] = queue.SimpleQueue()
         self._lock, self._stop = threading.Lock(), threading.Event()
         self._width, self._most, self._pace = 1, 1, 0.0

@@ -50,6 +50,12 @@ def test_empty_cells_that_are_no_turn(moves):
     assert read_record("game: Tricole,,\n" + moves).state.history == ("B@c1", "B@c2", "B@c3")
 
 
+@pytest.mark.parametrize("corner", ["", "Runde"])
+def test_the_players_names_may_head_their_columns(corner):
+    record = read_record(f"game,Tricole\nnames,Zoë,Bo\n{corner},Zoë,Bo\n1,B@c1,B@c2")
+    assert record.state.history == ("B@c1", "B@c2")
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
