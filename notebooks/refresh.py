@@ -1,6 +1,6 @@
 """Run notebooks from a clean kernel and save them with their outputs.
 
-    python notebooks/refresh.py              every notebook, at full size
+    python notebooks/refresh.py              every notebook
     python notebooks/refresh.py FILE...      only these
 
 A saved widget is dead when the notebook is opened again, so only its picture is kept.
@@ -22,14 +22,12 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def execute(notebook, folder, quick=False):
-    """Run every cell. `quick` asks for small samples, as the tests do."""
+def execute(notebook, folder):
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
-    environment["NOTEBOOKS_QUICK"] = "1" if quick else ""
     client = NotebookClient(
         notebook,
         kernel_name=KERNEL["name"],
-        timeout=1800,
+        timeout=None,
         record_timing=False,
         store_widget_state=False,
         resources={"metadata": {"path": str(folder)}},

@@ -34,6 +34,14 @@ def move_table(results: pd.DataFrame, game: Game | None = None) -> pd.DataFrame:
     >>> bool((turns.tricoles.map(len) == turns.points).all())
     True
     """
+    table = unspelt_move_table(results, game)
+    spelt = _spelt_out(table, starting_state(results, game).game)
+    spelt.attrs = table.attrs
+    return spelt
+
+
+def unspelt_move_table(results: pd.DataFrame, game: Game | None) -> pd.DataFrame:
+    """With moves as numbers, which is much quicker."""
     start = starting_state(results, game)
     if not len(results):
         raise ValueError("the table has no games, so there are no moves")
@@ -42,7 +50,7 @@ def move_table(results: pd.DataFrame, game: Game | None = None) -> pd.DataFrame:
     check_rules(results, results, start)
     firsts = range(0, len(results), _GAMES_AT_ONCE)
     parts = [_numbers(results.iloc[first : first + _GAMES_AT_ONCE], start) for first in firsts]
-    table = _spelt_out(pd.concat(parts, ignore_index=True), start.game)
+    table = pd.concat(parts, ignore_index=True)
     table.attrs = {name: results.attrs[name] for name in ("game", "bots", "seed", "seats", "sides")}
     return table
 

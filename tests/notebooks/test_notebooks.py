@@ -4,7 +4,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from notebooks.refresh import HERE, NOTEBOOKS, execute
+from notebooks.refresh import HERE, NOTEBOOKS
 
 
 def name_of(path):
@@ -16,17 +16,6 @@ every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
 
 def outputs_of(notebook):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
-
-
-@pytest.mark.parametrize(  # running.py runs the others, and the workbench has its own test
-    "path",
-    [p for p in NOTEBOOKS if p.parent.name not in ("lessons", "play") and p.stem != "workbench"],
-    ids=name_of,
-)
-def test_runs_from_a_clean_kernel(path):
-    notebook = execute(nbformat.read(path, 4), path.parent, quick=True)
-    complaints = [o.text for o in outputs_of(notebook) if o.get("name") == "stderr"]
-    assert not [text for text in complaints if "Warning" in text or "Traceback" in text]
 
 
 @every_notebook

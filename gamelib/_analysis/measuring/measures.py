@@ -18,7 +18,7 @@ from gamelib._analysis.measuring.turns import POSITIVE, drama, pace
 from gamelib._analysis.stats.intervals import Estimate, excess, mean, resampled, share, widest_gap
 from gamelib._core.game import Game
 from gamelib._simulation.evidence import evidence
-from gamelib._simulation.move_table import move_table
+from gamelib._simulation.move_table import unspelt_move_table
 from gamelib._simulation.provenance import starting_state
 from gamelib._simulation.replay import game_numbers
 
@@ -89,7 +89,7 @@ def measure_games(
     points_count = _add_points(found, results, rules)
     if rules is not None:
         sample = results.head(in_detail)
-        turns = move_table(sample, rules)
+        turns = unspelt_move_table(sample, rules)
         tables.check_winners(results, rules)
         if points_count and worth and "seat gap" in found.estimates:
             found.estimates |= drama(sample, turns, worth)

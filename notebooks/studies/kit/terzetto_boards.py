@@ -64,7 +64,7 @@ RULES = {
     "keep the middle free": middle_kept,
     "snug": touching,
     "snug, then keep the middle free": _and_middle,
-    "the same, but count patterns for the seventh set": _and_last_shake,
+    "snug, middle free, careful seventh set": _and_last_shake,
 }
 
 

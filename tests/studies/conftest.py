@@ -1,0 +1,1 @@
+collect_ignore = ["claims"]  # they are cells, and no modules
