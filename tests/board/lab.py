@@ -36,6 +36,8 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "extensionmanager-extension/plugin": {"enabled": False},
 }
+#: JupyterLab logs these as it reloads, and when the extra `site` is installed beside it.
+NOT_OURS = "before replies were done", "Shared module @jupyterlite/"
 SCREEN = {"width": 1366, "height": 768}
 PANEL = "jupyterapp.shell.currentWidget"
 
@@ -105,9 +107,13 @@ class Lab:
         self.command("notebook:create-new", kernelName="python3")
         self.command("application:toggle-left-area")
         self.wait_for_kernel()
-        page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda m: m.type == "error" and self._note(m.text))
+        page.on("pageerror", lambda error: self._note(str(error)))
         page.on("request", lambda request: self.requests.append(request.url))
+
+    def _note(self, error):
+        if not any(words in error for words in NOT_OURS):
+            self.errors.append(error)
 
     def command(self, name, **arguments):
         script = "([name, args]) => jupyterapp.commands.execute(name, args).then(() => null)"

@@ -148,8 +148,8 @@ def test_check_finds_no_fault(game, monkeypatch):
 
 
 def test_the_medium_bot_beats_random_play_at_misere():
-    results = simulate(Misere(), ["random", "medium"], games=10, seed=1)
-    assert (results.score_1 < results.score_0).sum() >= 8
+    results = simulate(Misere(), ["random", "medium"], games=20, seed=1)
+    assert (results.winner == 0).sum() == 0 and (results.winner == 1).sum() >= 10  # the rest tie
 
 
 def test_the_first_player_wins_hex_and_a_search_finds_how():

@@ -29,7 +29,7 @@ def runaway(state, rng):
 def games_of(bots, seconds):
     """What `tournament` runs, short of the pandas tables."""
     sys.modules.setdefault("pandas", MagicMock())  # it is imported on the way, and not used
-    from gamelib._analysis.schedule import Schedule
+    from gamelib._analysis.tournaments.schedule import Schedule
 
     schedule = Schedule(Tricole().start(), bots, cores=1, executor=None)
     schedule.plan(games=4, seed=1, openings=0, seconds=seconds)

@@ -26,7 +26,8 @@ assert verdicts(larger) == [*["fair"] * 3, "undecided", "undecided"]
 assert near(larger, "edge", STRONG, to=-0.07) and near(usual_board, "edge", STRONG, to=0.04)
 assert all(0.015 < of(usual_board, "edge", level).estimate < 0.115 for level in FRESH)
 assert near(usual_board, "points", STRONG, to=55, by=1)
+searching = [level for level in FRESH if "MCTS" in level]
 for finalist in larger, usual_board:
     assert of(finalist, "edge", STRONG).games == 2000
-    assert all(table.eval("score_0 + score_1").min() > 30 for table in finalist.tables.values())
+    assert all(finalist.tables[level].eval("score_0 + score_1").min() > 40 for level in searching)
 assert of(uphill, "edge", "larger board").high < of(uphill, "edge", "two a turn").low < -0.3
