@@ -61,7 +61,7 @@ def pairings():
 if __name__ == "__main__":
     table, rounds = list(pairings()), 0
     with suppress(KeyboardInterrupt):
-        for number in range(int(sys.argv[1]) if sys.argv[1:] else 15):
+        for number in range(int(sys.argv[1]) if sys.argv[1:] else 10):
             for pairing in table:
                 pairing.play(number)
             rounds += 1
