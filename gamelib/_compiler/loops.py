@@ -23,7 +23,7 @@ from gamelib._compiler.kinds import (
 )
 from gamelib._compiler.numbers import whole
 from gamelib._compiler.program import FULL_TANK
-from gamelib._compiler.variables import names_in
+from gamelib._compiler.variables import names_in, read_too_early
 from gamelib._core.sets import SmallSet
 
 #: A loop over so few constants is written out, so that each turn of it knows its own.
@@ -83,6 +83,8 @@ class Loops(Expressions):
 
     def _comprehend(self, clauses: list[ast.comprehension], work: Callable[[Block], None]) -> None:
         clause, outer = clauses[0], self.bound
+        if early := read_too_early(clauses):
+            raise Untranslatable(f"reads {min(early)} before the `for` that sets it")
 
         def step(item: Value, next_turn: Block) -> None:
             self.bound = dict(outer)

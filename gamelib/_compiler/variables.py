@@ -69,6 +69,17 @@ def names_in(target: ast.expr) -> frozenset[str]:
     return frozenset(name.id for name in names if isinstance(name.ctx, ast.Store))
 
 
+def read_too_early(clauses: list[ast.comprehension]) -> frozenset[str]:
+    """The names that a later `for` of a comprehension sets, but that are read before the second.
+
+    To Python such a name is the comprehension's own: unset at first, then left from the last turn.
+    """
+    first, *later = clauses
+    parts = [*first.ifs, *(clause.iter for clause in later[:1])]
+    read = {node.id for part in parts for node in ast.walk(part) if isinstance(node, ast.Name)}
+    return frozenset(name for clause in later for name in names_in(clause.target) & read)
+
+
 class Variables(Memory):
     def __init__(
         self, program: Program, function: FunctionType, names: Names, kinds: dict[str, Kind]

@@ -64,6 +64,7 @@ GRAMMAR = {
         sum(<items>); min(<items>); max(<items>); sum(<int> * k for k in <items> if <test>);
         max(k - <int> for k in <items>); sum([k + <int> for k in <items>]);
         sum(x * y for x in <items> for y in <items> if x != y); sum(<test> for x in <items>);
+        sum(y for x in <items> if <test> for y in (x, <int>));
         self.grid.step(<int>, <index>); board.runs_beside(<index>, <index>)[1];
         self.column_of(<int>); self.cell_of(<int>); self.colour_of(<int>)""",
     ),
@@ -83,7 +84,9 @@ GRAMMAR = {
         (<test> or <test>); (<int> in <items>); (<int> not in <items>); (<int> in {1, 2, <int>});
         (<int> in PRICES); (<int> in <set>); (<set> <= <set>); (<set> == <set>); bool(<set>);
         (<set> != {1, 5}); any(<items>); all(<items>); any(k > <int> for k in <items>);
-        all(<test> for y in <items>); (<int> in range(2, 9)); (<float> in <items>)""",
+        all(<test> for y in <items>); (<int> in range(2, 9)); (<float> in <items>);
+        any([self.bump(position, k) for k in <items>]); all([<int> for k in <items>]);
+        (<int> in [self.bump(position, k) for k in <items>])""",
     ),
     "set": (
         "s; s; position.marks; board.empty; board.occupied; SmallSet(); SmallSet({0, 2})",
@@ -96,8 +99,9 @@ GRAMMAR = {
     ),
     "items": (
         "range(3); position.row; TABLE; position.marks; (1, 2); (); position.small; range(a % 4)",
-        """range(<int> % 5); range(<index>, <int> % 7); range(<index>, <int> % 7 - 3, <index>);
-        (<int>, <int>); [<int>, <int>, <int>]; (<set> & {0, 1, 2, 5, 8}); NESTED[<index>];
+        """range(<int> % 5); range(<index>, <int> % 7); (<int>, <int>);
+        range(min(<index>, 99), <int> % 7 - 3, <index>);
+        [<int>, <int>, <int>]; (<set> & {0, 1, 2, 5, 8}); NESTED[<index>];
         position.rows[<index>]; [<int> + k for k in (1, 2)]""",
     ),
     "line": (

@@ -90,6 +90,21 @@ def test_a_rule_that_would_differ_when_compiled_is_not_compiled():
     assert outcome(Huge()) == (3**50 % 1000, "interpreted")
 
 
+def test_a_comprehension_never_reads_an_outer_name_that_it_sets_later():
+    class Unset(OneMove):
+        def prize(self, position):
+            y = position.player
+            return sum(x * y for x in range(3) for y in (2, y))
+
+    class LeftOver(OneMove):
+        def prize(self, position):
+            return sum(x for x in (position.player,) for _ in range(3) for x in (x + 1,))
+
+    with pytest.raises(UnboundLocalError):
+        simulate(Unset(), games=1)
+    assert outcome(LeftOver())[0] == 1 + 2 + 3
+
+
 def test_a_bad_index_in_a_rule_is_an_error():
     class Careless(OneMove):
         def prize(self, position):
