@@ -37,11 +37,6 @@ def find_browser():
     return next(filter(None, map(shutil.which, [chosen] if chosen else BROWSERS)), None)
 
 
-def pytest_collection_modifyitems(items):
-    """Start the longest files first, so that no core waits for one at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in ("studies", "site"))
-
-
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
     if item.get_closest_marker("browser") and not find_browser():

@@ -23,3 +23,4 @@ jobs:
         with:
           python-version: "3.13"
       - run: python start.py test
+      - run: python start.py test tests/studies tests/site tests/notebooks
