@@ -58,8 +58,9 @@ class Speller:
         """The move that `text` spells, or a ValueError that says why it is none."""
         move = self.codes.get(text)
         if move is None:
-            text = squeeze(text)
-            move = self._squeezed[text] if text in self._squeezed else self.game._parse(text)
+            bare = squeeze(text)
+            move = self._squeezed[bare] if bare in self._squeezed else self.game._parse(bare)
+            self.codes[text] = move
         return move
 
     def all_names(self, moves: MoveList) -> list[str]:

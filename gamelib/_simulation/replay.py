@@ -1,7 +1,6 @@
 """From rows of a table back to the games that they stand for, or to an error."""
 
 from collections.abc import Iterable
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -57,7 +56,7 @@ def moves_of(results: pd.DataFrame, start: State) -> Numbers:
         batch, log = _job(results, start).logged(np.array(game_numbers(results)))
         _check_outcomes(results, batch)
         return log
-    code = cache(speller_of(start.game).code)
+    code = speller_of(start.game).code
     games = ([*map(code, moves.split()), NO_MOVE] for moves in _moves_column(results))
     return np.fromiter((move for moves in games for move in moves), np.int64)
 
