@@ -10,18 +10,9 @@ import numpy as np
 
 from gamelib import CHANCE, Terzetto
 from gamelib._compiler.engine import engine_for
-from gamelib._model import (
-    MoveList,
-    Stream,
-    below,
-    copy_of,
-    find_moves,
-    nth_place,
-    places_in,
-    random_move,
-    restart,
-    way_from,
-)
+from gamelib._model import MoveList, copy_of
+from gamelib._model.moves import nth_place, places_in, way_from
+from gamelib._model.playout import Stream, below, find_moves, random_move, restart
 from gamelib.games.terzetto_heuristic import COLUMNS, POINT, best_colours, points_to_come
 
 ROWS = 9

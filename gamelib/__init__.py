@@ -20,7 +20,7 @@ from gamelib._model import (
     SmallSet,
     State,
 )
-from gamelib._model import OUTLETS as _OUTLETS
+from gamelib._model.state import OUTLETS as _OUTLETS
 from gamelib.games.terzetto import Terzetto
 from gamelib.games.tricole import Tricole
 from gamelib.games.triplets import Triplets

@@ -25,32 +25,33 @@ from gamelib._analysis.stats import share
 from gamelib._compiler.engine import engine_for
 from gamelib._model import (
     CHANCE,
-    LONGEST_GAME,
     NO_MOVE,
     BoardGame,
-    Buffer,
     Game,
     MoveList,
     Position,
     State,
-    Stream,
     as_state,
-    below,
-    colour_in,
     copy_of,
-    find_moves,
-    fingerprint,
-    key_of,
-    lead,
-    lint,
     listing,
     plural,
-    random_move,
-    restart,
-    weigh_chances,
     whole_number,
     winning_sides,
 )
+from gamelib._model.game import lead
+from gamelib._model.lint import lint
+from gamelib._model.moves import colour_in
+from gamelib._model.playout import (
+    LONGEST_GAME,
+    Buffer,
+    Stream,
+    below,
+    find_moves,
+    random_move,
+    restart,
+    weigh_chances,
+)
+from gamelib._model.position import fingerprint, key_of
 from gamelib._system import PACKAGE
 from gamelib._system.progress import ProgressBar
 from gamelib._system.stopping import Deadline, Stopped, check_stop, interruptible

@@ -16,7 +16,8 @@ from gamelib._analysis.matches import Played, Schedule
 from gamelib._analysis.runs import describe_start, engine_name, labelled, seed_or_new
 from gamelib._analysis.stats import Estimate, estimates, format_estimate, mean, wilson
 from gamelib._bots.bots import Bot, as_bot, name_of
-from gamelib._model import Game, State, as_state, lint, listing, plural, whole_number
+from gamelib._model import Game, State, as_state, listing, plural, whole_number
+from gamelib._model.lint import lint
 from gamelib._simulation.simulate import checked_workers, interrupted
 from gamelib._system.progress import ProgressBar, say_once
 

@@ -12,18 +12,9 @@ import numpy as np
 from gamelib._bots.mcts import Search, check_turn, no_legal_move, seed_from
 from gamelib._bots.solver import solve_within
 from gamelib._compiler.engine import engine_for
-from gamelib._model import (
-    CHANCE,
-    MAX_SINGLES,
-    NO_MOVE,
-    IllegalMove,
-    State,
-    listing,
-    nth_move,
-    pick_move,
-    suggestion,
-    weigh_chances,
-)
+from gamelib._model import CHANCE, NO_MOVE, IllegalMove, State, listing, suggestion
+from gamelib._model.moves import MAX_SINGLES, nth_move
+from gamelib._model.playout import pick_move, weigh_chances
 from gamelib.games.strategies import strategy_of
 
 Bot: TypeAlias = Callable[[State, np.random.Generator], str]

@@ -17,15 +17,8 @@ import numpy as np
 from gamelib._bots import tree
 from gamelib._bots.solver import OutOfNodes, Prover, Unsolvable
 from gamelib._compiler.engine import Demoted, Engine, engine_for
-from gamelib._model import (
-    CHANCE,
-    LONGEST_GAME,
-    MAX_SEATS,
-    Game,
-    State,
-    as_state,
-    whole_number,
-)
+from gamelib._model import CHANCE, MAX_SEATS, Game, State, as_state, whole_number
+from gamelib._model.playout import LONGEST_GAME
 from gamelib._system.stopping import check_stop
 from gamelib.games.strategies import strategy_of
 

@@ -16,24 +16,12 @@ import numpy as np
 
 from gamelib._bots.tree import Struct, Structs, new_structs
 from gamelib._compiler.engine import Demoted, engine_for
-from gamelib._model import (
-    CHANCE,
-    TIE,
-    Buffer,
-    Game,
-    MoveList,
-    Position,
-    State,
-    as_state,
-    bit_length,
-    copy_of,
-    find_moves,
-    fingerprint,
-    lead,
-    nth_move,
-    put_copy,
-    winning_sides,
-)
+from gamelib._model import CHANCE, Game, MoveList, Position, State, as_state, copy_of, winning_sides
+from gamelib._model.game import TIE, lead
+from gamelib._model.moves import nth_move
+from gamelib._model.playout import Buffer, find_moves
+from gamelib._model.position import fingerprint, put_copy
+from gamelib._model.sets import bit_length
 from gamelib._system.stopping import Deadline, Stopped, check_stop, stoppable
 from gamelib.games.strategies import strategy_of
 

@@ -25,32 +25,30 @@ import numpy as np
 
 from gamelib._model import (
     CHANCE,
-    LONGEST_GAME,
     MAX_SEATS,
     NO_MOVE,
-    Buffer,
     Game,
     MoveList,
     Position,
+    copy_of,
+    winning_sides,
+)
+from gamelib._model.game import lead
+from gamelib._model.moves import clear, nth_place, nth_way, places_in, ways_in
+from gamelib._model.playout import (
+    LONGEST_GAME,
+    Buffer,
     Stream,
     any_move,
     below,
-    clear,
-    copy_of,
-    count_bits,
     draw,
     find_moves,
     fraction,
-    lead,
-    nth_place,
-    nth_way,
-    places_in,
-    put_copy,
     random_move,
     restart,
-    ways_in,
-    winning_sides,
 )
+from gamelib._model.position import put_copy
+from gamelib._model.sets import count_bits
 from gamelib.games.strategies import strategy_of
 
 UNCHECKED_ARITHMETIC = True  # compiled, integers wrap at 64 bits and no index is negative

@@ -35,17 +35,10 @@ from gamelib._compiler.types import (
     Untranslatable,
     pack,
 )
-from gamelib._model import (
-    MAX_CELLS,
-    BoardGame,
-    Game,
-    Position,
-    blank_results,
-    copy_of,
-    play_games,
-    users_classes,
-    weigh_chances,
-)
+from gamelib._model import BoardGame, Game, Position, copy_of
+from gamelib._model.lint import users_classes
+from gamelib._model.playout import blank_results, play_games, weigh_chances
+from gamelib._model.sets import MAX_CELLS
 from gamelib._system.progress import say_once
 from gamelib._system.stopping import check_stop, off_the_clock
 

@@ -16,7 +16,6 @@ from itertools import product
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from gamelib import _model as model
 from gamelib._compiler import backend
 from gamelib._compiler.emitter import Flag, Operand, type_of
 from gamelib._compiler.types import (
@@ -47,7 +46,10 @@ from gamelib._compiler.types import (
     is_table,
     widened,
 )
-from gamelib._model import Board, MoveList, SmallSet, Stream
+from gamelib._model import Board, MoveList, SmallSet, sets
+from gamelib._model import position as positions
+from gamelib._model.moves import clear, new_tables
+from gamelib._model.playout import Stream
 from gamelib._system import is_ours
 from gamelib._system.stopping import check_stop
 
@@ -593,7 +595,7 @@ INTRINSICS.update({min: partial(_extreme, "lt"), max: partial(_extreme, "gt")})
 # Sets as bits
 
 
-@intrinsic(model.bits_of)
+@intrinsic(sets.bits_of)
 def _bits_of(t: Translator, group: Value) -> Value:
     group, emit = fold(t, SmallSet, [group], {}) or group, t.emit
     if class_of(group.type) is SmallSet:
@@ -604,39 +606,39 @@ def _bits_of(t: Translator, group: Value) -> Value:
     return Value(BITS, (bits.get(),))
 
 
-@intrinsic(model.bit)
+@intrinsic(sets.bit)
 def _bit(t: Translator, member: Value) -> Value:
     number, wide = t.ops.operand(member), t.ops.wide
     t.ops.require(t.emit.compare("ult", number, t.ops.width))
     return Value(BITS, (t.emit.op("shl", f"{wide} 1", t.emit.resize(number, wide)),))
 
 
-@intrinsic(model.bits_below)
+@intrinsic(sets.bits_below)
 def _bits_below(t: Translator, limit: Value) -> Value:
     above = t.ops.arithmetic("lshift", t.ops.convert(const(-1), BITS), limit)
     return t.ops.arithmetic("xor", above, const(-1))
 
 
-@intrinsic(model.bit_length)
+@intrinsic(sets.bit_length)
 def _bit_length(t: Translator, number: Value) -> Value:
     zeros = t.ops.count_bits("ctlz", number if t.ours else _abs(t, number))
     return integer(t.emit.op("sub", f"i64 {t.ops.width if number.type is BITS else 64}", zeros))
 
 
-@intrinsic(model.count_bits)
+@intrinsic(sets.count_bits)
 def _count_bits(t: Translator, number: Value) -> Value:
     return integer(t.ops.count_bits("ctpop", number if t.ours else _abs(t, number)))
 
 
-@intrinsic(model.times_plus)
+@intrinsic(sets.times_plus)
 def _times_plus(t: Translator, a: Value, b: Value, c: Value) -> Value:
     product = t.emit.op("mul", t.ops.operand(a), t.ops.operand(b))
     return integer(t.emit.op("add", product, t.ops.operand(c)))
 
 
-intrinsic(model.lowest_bit)(lambda t, n: integer(t.ops.count_bits("cttz", n)))
-intrinsic(model.low_word)(lambda t, n: integer(t.emit.resize(t.ops.operand(n, BITS), "i64")))
-intrinsic(model.set_of)(lambda t, bits: Value(SET, (t.ops.operand(bits, BITS),)))
+intrinsic(sets.lowest_bit)(lambda t, n: integer(t.ops.count_bits("cttz", n)))
+intrinsic(sets.low_word)(lambda t, n: integer(t.emit.resize(t.ops.operand(n, BITS), "i64")))
+intrinsic(sets.set_of)(lambda t, bits: Value(SET, (t.ops.operand(bits, BITS),)))
 intrinsic(SmallSet)(lambda t, items: Value(SET, _bits_of(t, items).operands))
 
 
@@ -644,7 +646,7 @@ def _pdep(t: Translator, bits: Operand, mask: Operand) -> Value:
     return integer(t.emit.external("llvm.x86.bmi.pdep.64", "i64", bits, mask))
 
 
-@intrinsic(model.nth_bit)
+@intrinsic(sets.nth_bit)
 def _nth_bit(t: Translator, bits: Value, n: Value) -> Value:
     """Find the word that holds the bit, and then the bit."""
     (whole,), emit, ops = t.ops.number(bits).operands, t.emit, t.ops
@@ -671,11 +673,11 @@ _NTH_IN_BYTE = [[*[n for n in range(8) if byte >> n & 1], *[0] * 8][:8] for byte
 def _select(word: int, n: int) -> int:
     """`nth_bit` without `pdep` or a loop: Vigna's broadword selection."""
     if not word & word - 1:
-        return model.lowest_bit(word)
+        return sets.lowest_bit(word)
     counts = word - (word >> 1 & 0x55 * _ONES)
     counts = (counts & 0x33 * _ONES) + (counts >> 2 & 0x33 * _ONES)
     totals = (counts + (counts >> 4) & 0x0F * _ONES) * _ONES  # each byte counts up to its own end
-    shift = model.lowest_bit(~((n * _ONES | _HIGH_BITS) - totals) & _HIGH_BITS) & 56
+    shift = sets.lowest_bit(~((n * _ONES | _HIGH_BITS) - totals) & _HIGH_BITS) & 56
     return shift + _NTH_IN_BYTE[word >> shift & 255][n - (totals << 8 >> shift) & 7]
 
 
@@ -689,7 +691,7 @@ _SPREADING = [[_blocks(size, max(n, 1)) for size in (16, 8, 4, 2, 1)] for n in r
 _EVERY_NTH = [steps[-1][1] for steps in _SPREADING]
 
 
-@intrinsic(model.spread)
+@intrinsic(sets.spread)
 def _spread(t: Translator, bits: Value, stride: Value) -> Value:
     if not backend.has_fast_pdep():
         return t.call(_spread_by_halves, bits, stride)
@@ -705,16 +707,18 @@ def _spread_by_halves(bits: int, stride: int) -> int:
 @intrinsic(Board.runs_beside)
 def _runs_beside(t: Translator, board: Value, cell: Value, axis: Value) -> Value:
     has_rays = isinstance(board.type, Ref) and board.type.record.constants["grid"]._rays
-    return t.call_function(model.runs_by_sets if has_rays else Board.runs_beside, board, cell, axis)
+    return t.call_function(
+        positions.runs_by_sets if has_rays else Board.runs_beside, board, cell, axis
+    )
 
 
 # Positions and other records
 
 
-intrinsic(model.note_ending, model.check_scores, model.new_tables, check_stop)(lambda t, *_: NONE)
+intrinsic(positions.note_ending, positions.check_scores, new_tables, check_stop)(lambda t, *_: NONE)
 
 
-@intrinsic(model.note_award)
+@intrinsic(positions.note_award)
 def _note_award(t: Translator, position: Value, seat: Value, points: Value, cells: Value) -> Value:
     if class_of(cells.type) in (int, float, type(None)):
         raise Untranslatable("awards points for something that is not cells", "Give a list")
@@ -741,11 +745,11 @@ intrinsic(Stream)(lambda t: _new_record(t, t.ops.unit.layouts.stream))
 @intrinsic(MoveList)
 def _new_move_list(t: Translator) -> Value:
     moves = _new_record(t, t.ops.unit.layouts.move_list)
-    t.call(model.clear, moves)
+    t.call(clear, moves)
     return moves
 
 
-@intrinsic(model.copy_of, Board.copy)
+@intrinsic(positions.copy_of, Board.copy)
 def _copy_of(t: Translator, source: Value) -> Value:
     assert isinstance(source.type, Ref)
     record = source.type.record
@@ -754,14 +758,14 @@ def _copy_of(t: Translator, source: Value) -> Value:
     return copy
 
 
-@intrinsic(model.put_copy)
+@intrinsic(positions.put_copy)
 def _put_copy(t: Translator, records: Value, index: Value, source: Value) -> Value:
     assert isinstance(records.type, Slice) and source.type == Ref(records.type.item)  # type: ignore[arg-type]
     t.emit.copy(t.ops.address(records, index), source.operands[0], f"i64 {records.type.item.size}")
     return NONE
 
 
-@intrinsic(model.swap_seats)
+@intrinsic(positions.swap_seats)
 def _swap_seats(t: Translator, field: Value) -> Value:
     assert isinstance(field.type, Slice) and field.type.writable
     spare = t.emit.local_memory(size := field.type.item.size)
@@ -771,7 +775,7 @@ def _swap_seats(t: Translator, field: Value) -> Value:
     return NONE
 
 
-@intrinsic(model.fingerprint)
+@intrinsic(positions.fingerprint)
 def _fingerprint(t: Translator, position: Value, salt: Value) -> Value:
     """Mix in each word by a multiplication whose halves are folded together, as wyhash does."""
     assert isinstance(position.type, Ref)

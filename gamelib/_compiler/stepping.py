@@ -17,18 +17,16 @@ from gamelib._model import (
     CHANCE,
     MAX_SEATS,
     NO_MOVE,
-    Buffer,
     Game,
     MoveList,
     Position,
     State,
-    find_moves,
-    is_on_offer,
-    new_object,
-    nth_move,
-    put_copy,
     winning_sides,
 )
+from gamelib._model.moves import is_on_offer, nth_move
+from gamelib._model.playout import Buffer, find_moves
+from gamelib._model.position import put_copy
+from gamelib._model.sets import new_object
 
 UNCHECKED_ARITHMETIC = True  # compiled, integers wrap at 64 bits and no index is negative
 

@@ -43,7 +43,8 @@ from gamelib._compiler.types import (
     is_table,
     widened,
 )
-from gamelib._model import FIXED, Position, SmallSet
+from gamelib._model import Position, SmallSet
+from gamelib._model.sets import FIXED
 from gamelib._system import is_ours
 
 #: The variables whose value is known at some point. None marks one that must not be read yet.

@@ -12,18 +12,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from gamelib._compiler.emitter import Operand
-from gamelib._model import (
-    MAX_CELLS,
-    MAX_GROUPS,
-    MAX_LANES,
-    MAX_SINGLES,
-    Board,
-    MoveList,
-    Position,
-    SmallSet,
-    Stream,
-    fields_of,
-)
+from gamelib._model import Board, MoveList, Position, SmallSet
+from gamelib._model.moves import MAX_GROUPS, MAX_LANES, MAX_SINGLES
+from gamelib._model.playout import Stream
+from gamelib._model.position import fields_of
+from gamelib._model.sets import MAX_CELLS
 from gamelib._system.files import digest
 
 

@@ -5,18 +5,9 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from gamelib._model import (
-    CHANCE,
-    NO_CELL,
-    Board,
-    BoardGame,
-    Grid,
-    Shapes,
-    State,
-    column_and_row,
-    listing,
-    shape_in,
-)
+from gamelib._model import CHANCE, Board, BoardGame, Grid, State, listing
+from gamelib._model.grid import NO_CELL, Shapes, column_and_row
+from gamelib._model.moves import shape_in
 from gamelib._pictures.picture import Picture
 from gamelib._pictures.shapes import (
     COLOURS,

@@ -11,7 +11,8 @@ import inspect
 from collections.abc import Hashable, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from gamelib._model import BUILT_IN, CHANCE, Game, IllegalMove, State, player_name, users_classes
+from gamelib._model import BUILT_IN, CHANCE, Game, IllegalMove, State, player_name
+from gamelib._model.lint import users_classes
 from gamelib._pictures.picture import Picture
 from gamelib._pictures.shapes import Box, Circle, Point, Shape, Text, shorten, text_width
 

@@ -17,15 +17,13 @@ from numpy.typing import NDArray
 from gamelib._bots.bots import BasicBot, Bot, chance_move, take_turn
 from gamelib._bots.mcts import MCTS
 from gamelib._compiler.engine import engine_for
-from gamelib._model import (
-    CHANCE,
+from gamelib._model import CHANCE, NO_MOVE, State
+from gamelib._model.playout import (
     ENDLESS,
     FAULTS,
     LONGEST_GAME,
-    NO_MOVE,
     STUCK,
     UNPLAYED,
-    State,
     blank_results,
     play_games,
     weigh_chances,

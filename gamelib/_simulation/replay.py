@@ -20,19 +20,17 @@ from gamelib._model import (
     BUILT_IN,
     CHANCE,
     NO_MOVE,
-    Buffer,
     Game,
     MoveList,
     Position,
     State,
     copy_of,
-    count_allowed,
-    find_moves,
-    is_on_offer,
-    times_plus,
     whole_number,
     winning_sides,
 )
+from gamelib._model.moves import is_on_offer
+from gamelib._model.playout import Buffer, count_allowed, find_moves
+from gamelib._model.sets import times_plus
 from gamelib._simulation.batches import SOLE_WINNER, Batch, Job, Numbers, turns_in
 from gamelib._simulation.keys import source_key
 from gamelib._system.files import digest

@@ -14,7 +14,8 @@ import pandas as pd
 import gamelib
 from gamelib._bots.bots import Bot, as_bot, name_of
 from gamelib._compiler.engine import engine_for
-from gamelib._model import Game, State, as_state, lint, whole_number
+from gamelib._model import Game, State, as_state, whole_number
+from gamelib._model.lint import lint
 from gamelib._simulation.batches import SOLE_WINNER, Batch, Job
 from gamelib._simulation.keys import source_key
 from gamelib._simulation.replay import FORMAT, BlockSums, house_rules, refuse_if_too_big, sample_key

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from gamelib._model import TIE, one_of
+from gamelib._model.game import TIE
+from gamelib._model.validation import one_of
 from gamelib._system.progress import ProgressBar
 from gamelib.games import solo
 from gamelib.games.solo import Array, Shaker

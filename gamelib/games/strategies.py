@@ -2,7 +2,9 @@
 
 from functools import lru_cache
 
-from gamelib._model import Game, Grid, Position, State, fixed, way_from
+from gamelib._model import Game, Grid, Position, State
+from gamelib._model.moves import way_from
+from gamelib._model.sets import fixed
 from gamelib.games import terzetto_heuristic
 from gamelib.games.terzetto import Terzetto
 from gamelib.games.tricole import Tricole

@@ -14,27 +14,21 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from gamelib._model import (
     CHANCE,
-    NO_CELL,
-    PALETTE,
     PASS,
-    USUAL,
     BoardGame,
-    FrozenDict,
     Grid,
     MoveList,
     Position,
     SmallSet,
     State,
-    built_in,
-    cell_name,
-    colour_in,
-    diagram,
-    nth_move,
     player_name,
-    shape_in,
-    swap_seats,
     whole_number,
 )
+from gamelib._model.game import USUAL, built_in
+from gamelib._model.grid import NO_CELL, cell_name
+from gamelib._model.moves import PALETTE, colour_in, nth_move, shape_in
+from gamelib._model.position import swap_seats
+from gamelib._model.state import FrozenDict, diagram
 
 if TYPE_CHECKING:
     import pandas as pd

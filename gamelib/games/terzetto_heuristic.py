@@ -5,16 +5,9 @@ It was fitted to the 5×5 board, and ranks moves but forbids none. All the funct
 
 from collections.abc import Sequence
 
-from gamelib._model import (
-    COLOUR_AT,
-    Board,
-    SmallSet,
-    bit_length,
-    bits_of,
-    count_bits,
-    low_word,
-    lowest_bit,
-)
+from gamelib._model import Board, SmallSet
+from gamelib._model.moves import COLOUR_AT
+from gamelib._model.sets import bit_length, bits_of, count_bits, low_word, lowest_bit
 
 UNCHECKED_ARITHMETIC = True  # compiled, integers wrap at 64 bits and no index is negative
 

@@ -5,7 +5,8 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from gamelib._model import Grid, cell_name, column_and_row, listing
+from gamelib._model import Grid, listing
+from gamelib._model.grid import cell_name, column_and_row
 from gamelib._pictures.grid_view import RADIUS, GridView, Layout, centred, layout_for, pieces_in
 from gamelib._pictures.picture import Picture
 from gamelib._pictures.shapes import (

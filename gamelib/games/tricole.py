@@ -7,18 +7,9 @@ from collections.abc import Mapping, Sequence
 from itertools import compress, islice, product
 from typing import Any, ClassVar
 
-from gamelib._model import (
-    CHANCE,
-    PASS,
-    Board,
-    BoardGame,
-    Grid,
-    MoveList,
-    Position,
-    State,
-    built_in,
-    swap_seats,
-)
+from gamelib._model import CHANCE, PASS, Board, BoardGame, Grid, MoveList, Position, State
+from gamelib._model.game import built_in
+from gamelib._model.position import swap_seats
 
 #: A hex has the colour of its markers, mixed. A colour's number is its place in this table.
 MIXES = {"": "", "B": "B", "R": "R", "P": "BR", "Y": "Y", "G": "BY", "O": "RY", "Br": "BRY"}

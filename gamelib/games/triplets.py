@@ -8,23 +8,22 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from gamelib._model import (
-    PALETTE,
     PASS,
-    USUAL,
     Board,
     BoardGame,
-    FrozenDict,
     Grid,
     MoveList,
     Position,
     SmallSet,
     State,
-    built_in,
-    numbered_by_rows,
     player_name,
-    swap_seats,
     whole_number,
 )
+from gamelib._model.game import USUAL, built_in
+from gamelib._model.grid import numbered_by_rows
+from gamelib._model.moves import PALETTE
+from gamelib._model.position import swap_seats
+from gamelib._model.state import FrozenDict
 
 LETTERS = "".join(PALETTE)
 

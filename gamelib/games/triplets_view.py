@@ -3,7 +3,9 @@
 from functools import cached_property
 from typing import ClassVar
 
-from gamelib._model import PALETTE, Grid, listing, numbered_by_rows, plural
+from gamelib._model import Grid, listing, plural
+from gamelib._model.grid import numbered_by_rows
+from gamelib._model.moves import PALETTE
 from gamelib._pictures.grid_view import FORMS, PITCH, RIM, GridView, Hand, Layout, layout_for
 from gamelib._pictures.picture import Picture
 from gamelib._pictures.shapes import COLOURS, Box, Group, Shape, Text

@@ -6,7 +6,8 @@ import pytest
 from gamelib import Tricole
 from gamelib._compiler import backend
 from gamelib._compiler.engine import engine_for
-from gamelib._model import Stream, bit_length, count_bits, draw, lowest_bit, nth_bit, spread
+from gamelib._model.playout import Stream, draw
+from gamelib._model.sets import bit_length, count_bits, lowest_bit, nth_bit, spread
 
 pytest.importorskip("llvmlite")
 UNCHECKED_ARITHMETIC = True
