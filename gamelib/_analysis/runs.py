@@ -16,10 +16,11 @@ import pandas as pd
 
 from gamelib._bots.bots import BasicBot, Bot, Expert, name_of
 from gamelib._bots.mcts import MCTS
-from gamelib._compiler.engine import engine_for, in_python, tiered
+from gamelib._compiler.engine import engine_for, tiered
 from gamelib._model import Game, State, listing, suggestion, whole_number
+from gamelib._simulation.batches import Job
 from gamelib._simulation.replay import numeric_move_table
-from gamelib._simulation.simulate import Interrupted, interrupted, seat_bots, timed_simulation
+from gamelib._simulation.simulate import Interrupted, Simulated, interrupted, run_job, seat_bots
 from gamelib._system.progress import ProgressBar, reporting_to
 
 K = TypeVar("K")
@@ -30,6 +31,8 @@ Level: TypeAlias = str | Bot | Sequence[str | Bot]
 Games: TypeAlias = int | Mapping[str, int] | Sequence[int] | None
 Store: TypeAlias = str | os.PathLike[str] | None
 
+#: The measures of single turns use at most so many games of a run.
+MOST_REPLAYED = 2000
 STOPPED = "Stopped early. These findings are from the games that had finished."
 
 
@@ -56,37 +59,38 @@ class Resources(NamedTuple):
 
 def run_all(
     runs: Mapping[K, Run],
-    measure: Callable[[K, pd.DataFrame, float | None], T],
+    measure: Callable[..., T],
     title: str,
     resources: Resources,
+    whole: bool = False,  # TEMP
 ) -> tuple[dict[K, T], bool]:
     """Play the runs in order, under one progress bar, and measure each as soon as it ends.
 
-    `measure` gets a run's key, its table, and the seconds that a game took. The result is what
-    `measure` returned for each run, and whether the user stopped the work. In that case the games
-    that had finished are still measured.
+    The result is what `measure` returned for each run, and whether the user stopped the work. In
+    that case the games that had finished are still measured.
     """
     found: dict[K, T] = {}
+    old = measure  # TEMP
+    measure = measure if whole else lambda key, played: old(key, *played[:2])  # TEMP
     # Many runs are short, or come from a store. For those, optimising costs more than it saves.
     with tiered(), ProgressBar(sum(run.cost for run in runs.values()), title=title) as bar:
         for key, run in runs.items():
-            table = None
+            played = None
             try:
                 with bar.part(run.cost):
-                    table, seconds = timed_simulation(
-                        *run[:3], seed=run.seed, **resources._asdict()
-                    )
-                    found[key] = measure(key, table, seconds)
+                    job = Job(run.start, run.bots, run.seed, logged=MOST_REPLAYED)
+                    played = run_job(job, run.games, *resources)
+                    found[key] = measure(key, played)
             except KeyboardInterrupt as stop:
-                if table is None and isinstance(stop, Interrupted):
-                    table = stop.results
-                if table is not None and len(table):
+                if not played and isinstance(stop, Interrupted):
+                    played = Simulated(stop.results)
+                if played and len(played.table):
                     # In a new context, or a Stop button that is still down would stop this too.
-                    found[key] = Context().run(measure, key, table, None)
+                    found[key] = Context().run(measure, key, Simulated(played.table))
                 return found, True
             except Exception as error:
-                if table is not None:  # a mistake in a user's measure must not cost a night's games
-                    Interrupted.results = table
+                if played:  # a mistake in a user's measure must not cost a night's games
+                    Interrupted.results = played.table
                     error.add_note("The games just played are in gamelib.Interrupted.results.")
                 raise
     return found, False
@@ -118,9 +122,8 @@ def size_of(start: State) -> float:
     """How many times more work a game is than compiled Triplets, and at least 1."""
     if start.over:
         raise ValueError("this game is already over, so there is nothing to measure")
-    # Compiling would take longer than these few games, and they are no part of the progress.
-    with in_python(), reporting_to(lambda _: None):
-        pilot, _ = timed_simulation(start, "random", 8, seed=0, workers=1)
+    with tiered(), reporting_to(lambda _: None):  # these few games are no part of the progress
+        pilot = run_job(Job(start, seat_bots("random", start.game.seats), seed=0), 8).table
         choices = numeric_move_table(pilot, start.game)["choices"]
     # A search plays to the end from every turn, so its work grows with the square of the length.
     work = (len(choices) / len(pilot)) ** 2 + float(choices.sum()) / len(pilot)

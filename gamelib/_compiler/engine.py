@@ -249,8 +249,8 @@ class Poll:
 
 
 @contextmanager
-def _switched_on(switch: ContextVar[bool]) -> Iterator[None]:
-    token = switch.set(True)
+def _switched(switch: ContextVar[bool], on: bool = True) -> Iterator[None]:
+    token = switch.set(on)
     try:
         yield
     finally:
@@ -258,10 +258,10 @@ def _switched_on(switch: ContextVar[bool]) -> Iterator[None]:
 
 
 #: Within `with in_python():`, engines are interpreted, and never wait for the compiler.
-in_python = partial(_switched_on, _in_python)
+in_python = partial(_switched, _in_python)
 #: Within `with tiered():`, code is optimised only once it has run for a while. This suits work on
 #: many variants of a game, most of which play too few games to repay the optimiser's time.
-tiered = partial(_switched_on, _tiered)
+tiered = partial(_switched, _tiered)
 
 
 def engine_for(game: Game) -> Engine:

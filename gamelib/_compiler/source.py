@@ -12,14 +12,6 @@ from typing import Any
 from gamelib._compiler.types import Untranslatable, is_plain
 
 
-def source_of(function: FunctionType) -> str:
-    """A function's definition, or "" if its file is missing or has been edited since its import."""
-    try:
-        return ast.unparse(definition_of(function))
-    except Untranslatable:
-        return ""
-
-
 def definition_of(function: FunctionType) -> ast.FunctionDef:
     """The syntax tree of the code that is really running. It is shared, so never change it."""
     code = function.__code__

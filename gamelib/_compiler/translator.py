@@ -589,6 +589,8 @@ class Translator:
             return self.ops.load(layout, self.emit.offset(owner.operands[0], offset))
         if isinstance(kind, Ref) and name in kind.record.constants:
             return const(kind.record.constants[name])
+        if isinstance(kind, Tuple) and name in (names := list(getattr(kind.of, "_fields", ()))):
+            return self.ops.items(owner)[names.index(name)]
         if class_of(kind) is SmallSet and name == "_bits":
             return Value(BITS, self.ops.materialise(owner).operands)
         if isinstance(found := vars(class_of(kind)).get(name), property):
@@ -680,6 +682,8 @@ class Translator:
             if function not in intrinsics.ACCEPT_NONE:
                 given = tuple(map(self.ops.present, given))
             return intrinsic(self, *given, **keywords)
+        if self.ours and hasattr(function, "_fields"):  # a NamedTuple, given its fields in order
+            return self.ops.tuple_of(given, function)
         if isinstance(function, FunctionType):
             return self.call_function(function, *given, **keywords)
         name = getattr(function, "__name__", repr(function))

@@ -53,6 +53,8 @@ class Batch(NamedTuple):
     by_chance: bool = True
     #: How long the games took one core.
     seconds: float = 0.0
+    #: The moves as numbers, if the job asked for them. See `Job.logs`.
+    log: Numbers | None = None
 
     def part(self, first: int, stop: int) -> "Batch":
         columns: list[Any] = [None if column is None else column[first:stop] for column in self[:5]]
@@ -70,11 +72,18 @@ class Job(NamedTuple):
     start: State
     bots: tuple[Bot, ...]
     seed: int
+    #: So many of the first games come with their log, for a caller who would only play them again.
+    logged: int = 0
 
     @property
     def in_engine(self) -> bool:
         """Whether whole games run inside the engine. They are quick, so no moves are kept."""
         return all(type(bot) is BasicBot for bot in self.bots)
+
+    @property
+    def greedy_seats(self) -> int:
+        """A bit for each seat that the greedy bot has."""
+        return sum(1 << seat for seat, bot in enumerate(self.bots) if bot == BasicBot("greedy"))
 
     @property
     def our_bots(self) -> bool:
@@ -84,10 +93,10 @@ class Job(NamedTuple):
         began, numbers = time.perf_counter(), np.arange(games.start, games.stop, dtype=np.int64)
         if not self.in_engine:
             batch = self._play_move_by_move(games)
-        elif self.start.game._shipped:
+        elif self.start.game._shipped and games.start >= self.logged:
             batch = self._play_in_engine(numbers, _NO_LOG)
         else:
-            batch = self.with_checksums(numbers)
+            batch = self.play_with_logs(numbers)
         return batch._replace(seconds=time.perf_counter() - began)
 
     def compile(self) -> None:
@@ -115,14 +124,19 @@ class Job(NamedTuple):
             yield numbers[:played], batch, log[:end]
             numbers = numbers[played:]
 
-    def with_checksums(self, numbers: Numbers) -> Batch:
-        parts = [(*batch[:3], _checksums(log, played)) for played, batch, log in self.logs(numbers)]
+    def play_with_logs(self, numbers: Numbers) -> Batch:
+        """Play games in the engine. A house rule's come with checksums of their moves."""
+        parts, logs = [], []
+        for played, batch, log in self.logs(numbers):
+            parts.append((*batch[:3], _checksums(log, played)))
+            if played[0] < self.logged:
+                logs.append(log.copy())  # which frees the room that it did not need
         winners, turns, scores, checksums = map(np.concatenate, zip(*parts, strict=True))
-        return Batch(winners, turns, scores, checksums=checksums)
+        batch = Batch(winners, turns, scores, log=np.concatenate(logs) if logs else None)
+        return batch if self.start.game._shipped else batch._replace(checksums=checksums)
 
     def _play_in_engine(self, numbers: Numbers, log: Numbers) -> Batch:
-        game, position = self.start.game, self.start._position
-        greedy = sum(1 << seat for seat, bot in enumerate(self.bots) if bot == BasicBot("greedy"))
+        game, position, greedy = self.start.game, self.start._position, self.greedy_seats
         winners, turns, scores = blank_results(position, len(numbers))
         engine = engine_for(game)
         call = play_games, position, greedy != 0, greedy, self.seed

@@ -21,7 +21,8 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from gamelib._compiler.source import code_key, source_of
+from gamelib._compiler.source import code_key, definition_of
+from gamelib._compiler.types import Untranslatable
 from gamelib._model import Game, State
 from gamelib._system import is_installed, is_ours, parallel
 from gamelib._system.files import digest, source_digest
@@ -162,8 +163,10 @@ class _Reader:
         code = function.__code__
         words, variables, imports = _names_in(code)
         self._words |= words
-        source = source_of(function)  # a lambda has none
-        yield _without_docstring(source) if source else code_key(code)
+        try:
+            yield _syntax_key(definition_of(function))
+        except Untranslatable:  # it is a lambda, or its file has changed since it was imported
+            yield code_key(code)
         yield enclosed, function.__defaults__, function.__kwdefaults__, vars(function)
         yield from ((name, space[name]) for name in variables if name in space)
         for name in imports:
@@ -196,11 +199,19 @@ def _names_in(code: CodeType) -> tuple[set[str], list[str], list[str]]:
 
 
 @lru_cache(maxsize=4096)
-def _without_docstring(source: str) -> str:
-    definition = ast.parse(source).body[0]
-    if isinstance(definition, ast.FunctionDef) and ast.get_docstring(definition) is not None:
-        del definition.body[0]
-    return ast.unparse(definition)
+def _syntax_key(definition: ast.FunctionDef) -> str:
+    """The same for all versions of Python, so that a store outlives an upgrade."""
+
+    def plain(node: object) -> object:
+        if not isinstance(node, ast.AST):
+            return list(map(plain, node)) if isinstance(node, list) else node
+        # Later versions add fields, which are empty unless the code uses some new syntax.
+        fields = {name: value for name, value in ast.iter_fields(node) if value not in (None, [])}
+        if node is definition and ast.get_docstring(definition) is not None:
+            fields["body"] = definition.body[1:]
+        return type(node).__name__, sorted((name, plain(value)) for name, value in fields.items())
+
+    return digest(ascii(plain(definition)))
 
 
 class CopyError(Exception):

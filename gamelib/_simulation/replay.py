@@ -91,16 +91,27 @@ def move_table(results: pd.DataFrame, game: Game | None = None) -> pd.DataFrame:
     return _turn_table(results, game, with_text=True)
 
 
-def numeric_move_table(results: pd.DataFrame, game: Game | None) -> pd.DataFrame:
-    """The columns of `move_table` that are numbers, which is quicker."""
-    return _turn_table(results, game, with_text=False)
+def numeric_move_table(
+    results: pd.DataFrame, game: Game | None, log: Numbers | None = None
+) -> pd.DataFrame:
+    """The columns of `move_table` that are numbers, which is quicker.
+
+    A `log` from `Simulated` saves playing the games again. `results` must be the run's first rows.
+    """
+    return _turn_table(results, game, with_text=False, log=log)
 
 
-def _turn_table(results: pd.DataFrame, game: Game | None, with_text: bool) -> pd.DataFrame:
+def _turn_table(
+    results: pd.DataFrame, game: Game | None, with_text: bool, log: Numbers | None = None
+) -> pd.DataFrame:
     start = starting_state(results, game)
     if not len(results):
         raise ValueError("the table has no games, so there are no moves")
-    _check_rules(results, results, start)
+    if log is not None and len(ends := np.flatnonzero(log == NO_MOVE)) >= len(results):
+        logs = iter([(results, log[: ends[len(results) - 1] + 1])])
+    else:
+        _check_rules(results, results, start)
+        logs = _logs(results, start)
     if "turns" in results:
         lengths = results["turns"].to_numpy(np.int32) - turns_in(start)
     else:
@@ -114,8 +125,8 @@ def _turn_table(results: pd.DataFrame, game: Game | None, with_text: bool) -> pd
     # Numbers become text once for each different move and note, not once for each row.
     by_note, notes_so_far = defaultdict[str, list[object]](list), 0
     with ProgressBar(len(results), "games") as bar:
-        for rows, log in _logs(results, start):
-            batch, facts, points, notes = follow(start, log)
+        for rows, moves in logs:
+            batch, facts, points, notes = follow(start, moves)
             _check_results(rows, batch.turns, batch.scores)
             facts[4] += notes_so_far
             for name, part in zip(names, [*facts, *points], strict=True):
@@ -128,9 +139,9 @@ def _turn_table(results: pd.DataFrame, game: Game | None, with_text: bool) -> pd
             bar.update(len(rows))
     note = columns.pop("note")
     if with_text:
-        columns["move"], moves = pd.factorize(columns["move"], size_hint=1024)
+        columns["move"], played = pd.factorize(columns["move"], size_hint=1024)
         spell = game._notation.name
-        by_move = [{"move": spell(move), **game._move_columns(move)} for move in moves.tolist()]
+        by_move = [{"move": spell(move), **game._move_columns(move)} for move in played.tolist()]
         columns |= _looked_up(pd.DataFrame(by_move), columns["move"])
         columns |= _looked_up(pd.DataFrame(by_note), note)
     table = pd.DataFrame(columns, copy=False)
@@ -336,7 +347,7 @@ def _sums_hold(job: Job, attrs: Any, wanted: Numbers) -> bool:
         for first, stop in attrs.get("unplayed", ()):
             numbers = numbers[(numbers < first) | (numbers >= stop)]
         digits = slice(8 * block, 8 * block + 8)
-        found = sums.add(numbers, job.with_checksums(numbers))[digits] if len(numbers) else None
+        found = sums.add(numbers, job.play_with_logs(numbers))[digits] if len(numbers) else None
         if found != attrs.get("checksums", "")[digits]:
             return False
     return True

@@ -10,11 +10,11 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import TypeVar
 
-from gamelib._compiler.engine import engine_for
+from gamelib._compiler.engine import engine_for, tiered
 from gamelib._simulation.batches import Batch, Job
 from gamelib._simulation.keys import CopyError, Parcel, source_key
 from gamelib._system import parallel
@@ -29,9 +29,9 @@ _Reply = tuple[Batch | Exception | None, str]
 
 #: How long a batch should take here, and when it has to travel.
 _SECONDS_HERE, _SECONDS_AWAY = 0.05, 0.3
-#: The seconds of work, done and to come, that are worth starting a thread, and each process.
-_WORTH_A_THREAD, _WORTH_A_PROCESS = 0.002, 0.5
-_SMALLEST_COMPILED_BATCH, _LARGEST_BATCH = 128, 200_000
+#: A run must be this long to repay starting a thread, optimising its code, or each new process.
+_WORTH_A_THREAD, _WORTH_OPTIMISING, _WORTH_A_PROCESS = 0.002, 0.3, 0.4
+_SMALLEST_RANDOM_BATCH, _SMALLEST_GREEDY_BATCH, _LARGEST_BATCH = 128, 32, 200_000
 #: How many batches are out at once on an executor, whose size cannot be asked.
 EXECUTOR_LANES = 64
 _LEARNS = "a rule or bot changes its own variables as it plays"
@@ -55,35 +55,42 @@ class Runner:
         #: The first game that was played here. A copy of a user's code must repeat it.
         self._proof: Played | None = None
         self._needs_proof = not (job.our_bots and job.start.game._shipped)
+        self._frees_the_gil = job.our_bots and engine_for(job.start.game).compiled
+        self._in_threads = self._frees_the_gil and job.in_engine
         self._key = ""
         self._parcel: Parcel | None = None
 
     def run(self, cores: int | None, executor: Executor | None) -> None:
         job, here = self._job, self._lane(self._play_here, _SECONDS_HERE)
-        frees_the_gil = job.our_bots and engine_for(job.start.game).compiled
-        in_threads = frees_the_gil and job.in_engine
-        if executor or (cores != 1 and not in_threads):
+        if self._in_threads:
+            self._least = _SMALLEST_GREEDY_BATCH if job.greedy_seats else _SMALLEST_RANDOM_BATCH
+        if executor or (cores != 1 and not self._in_threads):
             self._key = source_key(job.start, *job.bots)
-        self._least = _SMALLEST_COMPILED_BATCH if in_threads else 1
         if job.in_engine or (executor and self._needs_proof):
-            self._receive(next(here))
+            self._receive(next(here))  # the first batch shows the pace, and may serve as the proof
+        is_long = self._left * self._pace > _WORTH_OPTIMISING
+        with tiered(on=False) if is_long else nullcontext():
+            others = self._other_lanes(cores, executor)
+            parallel.run_lanes(() if executor else here, others, self._receive, self._is_finished)
+            for played in self._lane(self._play_here, _SECONDS_HERE):  # those handed back
+                self._receive(played)
+        Runner._seconds_alone += 0 if self._in_threads else time.perf_counter() - self._began
 
-        others: list[Iterator[Played]] = []
+    def _other_lanes(self, cores: int | None, executor: Executor | None) -> list[Iterator[Played]]:
         if executor:
             self._lanes = min(2 * cores if cores else EXECUTOR_LANES, self._left)
-            others, here = [self._on_executor(executor) for _ in range(self._lanes)], iter(())
-        elif self._left > 1 and not 0 < self._left * self._pace < _WORTH_A_THREAD:
-            self._lanes = min(cores or parallel.cores(), self._left)
-            # In a pool's worker, the other cores belong to the other workers.
-            in_a_pool = multiprocessing.current_process().daemon or parallel.in_worker
-            if in_threads or (frees_the_gil and in_a_pool):
-                others = [self._lane(job.play, _SECONDS_HERE) for _ in range(1, self._lanes)]
-            elif not in_a_pool:
-                others = [self._in_process(nth) for nth in range(1, self._lanes)]
-        parallel.run_lanes(here, others, self._receive, finished=lambda: not self._left)
-        for played in self._lane(self._play_here, _SECONDS_HERE):  # those that were handed back
-            self._receive(played)
-        Runner._seconds_alone += 0 if in_threads else time.perf_counter() - self._began
+            return [self._on_executor(executor) for _ in range(self._lanes)]
+        if self._left <= 1 or 0 < self._left * self._pace < _WORTH_A_THREAD:
+            return []
+        self._lanes = min(cores or parallel.cores(), self._left)
+        # In a pool's worker, the other cores belong to the other workers.
+        in_a_pool = multiprocessing.current_process().daemon or parallel.in_worker
+        if self._in_threads or (self._frees_the_gil and in_a_pool):
+            return [self._lane(self._job.play, _SECONDS_HERE) for _ in range(1, self._lanes)]
+        return [] if in_a_pool else [self._in_process(nth) for nth in range(1, self._lanes)]
+
+    def _is_finished(self) -> bool:
+        return not self._left
 
     def _receive(self, played: Played) -> None:
         self._keep(*played)

@@ -5,8 +5,9 @@ import secrets
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import closing, nullcontext
+from itertools import takewhile
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from gamelib._bots.bots import Bot, as_bot, name_of
 from gamelib._compiler.engine import engine_for
 from gamelib._model import Game, State, as_state, whole_number
 from gamelib._model.lint import lint
-from gamelib._simulation.batches import SOLE_WINNER, Batch, Job
+from gamelib._simulation.batches import SOLE_WINNER, Batch, Job, Numbers
 from gamelib._simulation.keys import source_key
 from gamelib._simulation.replay import FORMAT, BlockSums, house_rules, refuse_if_too_big, sample_key
 from gamelib._simulation.runner import Runner
@@ -43,6 +44,16 @@ class Interrupted(KeyboardInterrupt):
 
     #: Also kept on the class, for the next cell of a notebook to read.
     results: Any = None
+
+
+class Simulated(NamedTuple):
+    """A run's table, and what else the balance lab needs to know about it."""
+
+    table: pd.DataFrame
+    #: What a game took one core, whenever it was played.
+    seconds: float | None = None
+    #: The moves of the games that the job wanted `logged`, or of as many as were at hand.
+    log: Numbers | None = None
 
 
 def simulate(
@@ -73,27 +84,22 @@ def simulate(
     >>> bool((results.winner == 0).mean() > 0.9)
     True
     """
-    options: dict[str, Any] = {"seed": seed, "workers": workers, "executor": executor}
-    return timed_simulation(game_or_state, bots, games, store=store, **options)[0]
-
-
-def timed_simulation(
-    game_or_state: Game | State,
-    bots: str | Bot | Sequence[str | Bot],
-    games: int,
-    *,
-    seed: int | None = None,
-    workers: int | None = None,
-    executor: Executor | None = None,
-    store: str | PathLike[str] | None = None,
-) -> tuple[pd.DataFrame, float]:
-    """`simulate`'s table, and the seconds that a game took one core, whenever it was played."""
     start, games = as_state(game_or_state), whole_number("games", games, 1)
     if seed is None:  # with a store, the same call must mean the same games
         seed = secrets.randbits(53) if store is None else 0
-    seed, workers = whole_number("seed", seed, 0, 2**63 - 1), checked_workers(workers, executor)
-    job = Job(start, seat_bots(bots, start.game.seats), seed)
-    for _, detail in lint(start.game):
+    job = Job(start, seat_bots(bots, start.game.seats), whole_number("seed", seed, 0, 2**63 - 1))
+    return run_job(job, games, workers, executor, store).table
+
+
+def run_job(
+    job: Job,
+    games: int,
+    workers: int | None = 1,
+    executor: Executor | None = None,
+    store: str | PathLike[str] | None = None,
+) -> Simulated:
+    game, workers = job.start.game, checked_workers(workers, executor)
+    for _, detail in lint(game):
         say_once(detail)
     table = _Table(job, games)
     try:
@@ -101,9 +107,9 @@ def timed_simulation(
             _fill(table, job, stored, workers, executor)
     except KeyboardInterrupt:
         raise interrupted(table.frame()) from None
-    if not engine_for(start.game).compiled:  # which may have been found out on the way
+    if not engine_for(game).compiled:  # which may have been found out on the way
         table.attrs["engine"] = "interpreted"
-    return table.frame(), table.seconds / games
+    return Simulated(table.frame(), table.seconds / games, table.log())
 
 
 def _fill(
@@ -194,6 +200,7 @@ class _Table:
         else:
             self._columns["moves"] = np.empty(games, object)
         self._sums, self._finished, self.seconds = BlockSums(games), [range(0)], 0.0
+        self._logs: dict[range, Numbers] = {}
 
     def add(self, games: range, batch: Batch) -> None:
         if np.abs(batch.scores).max() >= 2**31:
@@ -203,6 +210,8 @@ class _Table:
             column[games.start : games.stop] = value
         if batch.checksums is not None:
             self.attrs["checksums"] = self._sums.add(np.arange(games.start, games.stop), batch)
+        if batch.log is not None:
+            self._logs[games] = batch.log
         self.attrs["by_chance"] |= batch.by_chance
         self.seconds += batch.seconds
         self._finished.append(games)
@@ -211,6 +220,12 @@ class _Table:
         self._finished.sort(key=lambda games: games.stop)
         stops = [*(games.start for games in self._finished[1:]), self.attrs["games"]]
         return list(filter(None, map(range, (games.stop for games in self._finished), stops)))
+
+    def log(self) -> Numbers | None:
+        """The moves of the first games, up to the first batch that came without them."""
+        in_order = sorted(self._finished[1:], key=lambda games: games.start)
+        logs = [self._logs[games] for games in takewhile(self._logs.__contains__, in_order)]
+        return np.concatenate(logs) if logs else None
 
     def frame(self) -> pd.DataFrame:
         columns = self._columns

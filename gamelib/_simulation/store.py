@@ -24,7 +24,7 @@ import numpy as np
 
 import gamelib
 from gamelib._bots.bots import name_of
-from gamelib._compiler.engine import engine_for
+from gamelib._compiler.engine import engine_for, tiered
 from gamelib._simulation.batches import Batch, Job
 from gamelib._simulation.keys import CopyError, Parcel, source_key
 from gamelib._simulation.replay import follow, log_of
@@ -110,10 +110,22 @@ class Store:
         if trust_bots and shipped:
             return True
         # Format 1 has no key to show that the rule is the same, so every game must show it.
-        check_all = heading["format"] == 1 and not (shipped and (as_published or job.in_engine))
-        first_few = stored[0][0][:10], stored[0][1].part(0, 10)
-        try:
-            for numbers, batch in stored if check_all else [first_few]:
+        has_key = heading["format"] > 1
+        check_all = not (has_key or (shipped and (as_published or job.in_engine)))
+        if check_all and not self._rules_hold(stored):
+            return False
+        if trust_bots and not job.in_engine:  # so only the rule may have changed, unseen by its key
+            return self._rules_hold([(stored[0][0][:10], stored[0][1].part(0, 10))])
+        seconds = _SECONDS_TO_CHECK
+        if as_published:  # a study reads dozens of runs
+            seconds = 0 if has_key else _SECONDS_IF_PUBLISHED
+        return self._sample_repeats(stored, Deadline(seconds))
+
+    def _rules_hold(self, stored: list[Played]) -> bool:
+        """Whether these games' moves are legal today, and lead to the same results."""
+        job = self._job
+        with tiered(), suppress(ValueError):  # which means that a move is no longer legal
+            for numbers, batch in stored:
                 check_stop()
                 if batch.moves is None:
                     again = job.play(numbers)
@@ -121,18 +133,16 @@ class Store:
                     again = follow(job.start, log_of(job.start.game, batch.moves)).batch
                 if not batch.matches(again._replace(moves=batch.moves)):
                     return False
-        except ValueError:  # a move is no longer legal
-            return False
-        return (trust_bots and not job.in_engine) or self._sample_repeats(stored, as_published)
+            return True
+        return False
 
-    def _sample_repeats(self, stored: list[Played], as_published: bool) -> bool:
+    def _sample_repeats(self, stored: list[Played], deadline: Deadline) -> bool:
         size = 200 if self._job.in_engine and engine_for(self._job.start.game).compiled else 1
         places = [
             (numbers, batch, n) for numbers, batch in stored for n in range(0, len(numbers), size)
         ]
         # The last game shows whether a bot has learnt from those before it.
         sample = [places[0], *places[1:][-1:], *places[_STRIDE:-1:_STRIDE]]
-        deadline = Deadline(_SECONDS_IF_PUBLISHED if as_published else _SECONDS_TO_CHECK)
         for done, (numbers, batch, n) in enumerate(sample):
             if done >= 2 and deadline.is_set():
                 break
@@ -162,7 +172,8 @@ class Store:
                 about = {"format": _FORMAT, "version": gamelib.__version__}
                 self._file.write(_line(about | {"source": source_digest()} | self._heading))
             if self._writing and self._file:
-                self._file.write(_line({"first": games.start, **batch._asdict()}))
+                columns = {name: getattr(batch, name) for name in Batch._fields if name != "log"}
+                self._file.write(_line({"first": games.start, **columns}))
                 self._file.flush()
         except OSError as error:
             self._writing = False
@@ -228,11 +239,8 @@ def _read(file: Path, seats: int) -> tuple[dict[str, Any], list[Played]]:
     heading = next(records, {})
     with suppress(*_DAMAGE):
         for record in records if heading["format"] <= _FORMAT and "source" in heading else ():
-            first, count, checksums = (
-                int(record["first"]),
-                len(record["turns"]),
-                record["checksums"],
-            )
+            first, count = int(record["first"]), len(record["turns"])
+            checksums = record["checksums"]
             batch = Batch(
                 np.array(record["winners"], np.int8).reshape(count),
                 np.array(record["turns"], np.int32),

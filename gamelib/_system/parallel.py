@@ -41,6 +41,8 @@ from gamelib._system.stopping import (
 A = TypeVar("A")
 T = TypeVar("T")
 _START = "import sys; sys.path[:] = sys.argv[1:]; import gamelib._system.parallel as p; p.serve()"
+#: A worker has one core. NumPy would start a thread for every core, and so slow the others down.
+_ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 _IDLE_SECONDS, _MOST_IDLE = 300, 40
 _idle: list["Worker"] = []  # the most recently used is last
 _lock = threading.Lock()
@@ -144,7 +146,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, **env},
+            env={**_ONE_THREAD, **os.environ, **env},
             start_new_session=True,  # so that Ctrl-C reaches only the parent
         )
         self.pid, self.tag = self._process.pid, ""
