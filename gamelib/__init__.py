@@ -8,135 +8,92 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from gamelib._model import (
-    CHANCE,
-    Board,
-    BoardGame,
-    Game,
-    Grid,
-    IllegalMove,
-    MoveList,
-    Position,
-    SmallSet,
-    State,
-)
+from gamelib._model import CHANCE as CHANCE
+from gamelib._model import Board as Board
+from gamelib._model import BoardGame as BoardGame
+from gamelib._model import Game as Game
+from gamelib._model import Grid as Grid
+from gamelib._model import IllegalMove as IllegalMove
+from gamelib._model import MoveList as MoveList
+from gamelib._model import Position as Position
+from gamelib._model import SmallSet as SmallSet
+from gamelib._model import State as State
 from gamelib._model.state import OUTLETS as _OUTLETS
-from gamelib.games.terzetto import Terzetto
-from gamelib.games.tricole import Tricole
-from gamelib.games.triplets import Triplets
+from gamelib.games.terzetto import Terzetto as Terzetto
+from gamelib.games.tricole import Tricole as Tricole
+from gamelib.games.triplets import Triplets as Triplets
 
 __version__ = "0.3.0"
 
-# These need NumPy, pandas or widgets, so each is imported when it is first used.
+# These modules need NumPy, pandas or widgets, so each is imported when one of its names is used.
 _LAZY = {
-    "BotError": "_bots.bots",
-    "MCTS": "_bots.mcts",
-    "bot": "_bots.bots",
-    "Interrupted": "_simulation.simulate",
-    "simulate": "_simulation.simulate",
-    "replay": "_simulation.replay",
-    "move_table": "_simulation.replay",
-    "win_rates": "_analysis.measures",
-    "check": "_analysis.check",
-    "compare": "_analysis.report",
-    "Comparison": "_analysis.report",
-    "playtests": "_analysis.playtests",
-    "report": "_analysis.report",
-    "Report": "_analysis.report",
-    "sweep": "_analysis.sweep",
-    "Sweep": "_analysis.sweep",
-    "Workbench": "_analysis.workbench",
-    "tournament": "_analysis.tournament",
-    "gallery": "_pictures",
-    "pattern_picture": "games.terzetto_view",
-    "play": "_board.widget",
-    "tricole_picture": "games.tricole_view",
-    "load": "_records",
-    "solve": "_bots.solver",
-    "lesson": "_teaching.lesson",
-    "class_bots": "_teaching.marks",
-    "marks": "_teaching.marks",
+    "_analysis.check": ["check"],
+    "_analysis.measures": ["win_rates"],
+    "_analysis.playtests": ["playtests"],
+    "_analysis.report": ["Comparison", "Report", "compare", "report"],
+    "_analysis.sweep": ["Sweep", "sweep"],
+    "_analysis.tournament": ["tournament"],
+    "_analysis.workbench": ["Workbench"],
+    "_board.widget": ["play"],
+    "_bots.bots": ["BotError", "bot"],
+    "_bots.mcts": ["MCTS"],
+    "_bots.solver": ["solve"],
+    "_pictures": ["gallery"],
+    "_records": ["load"],
+    "_simulation.replay": ["move_table", "replay"],
+    "_simulation.simulate": ["Interrupted", "simulate"],
+    "_teaching.lesson": ["lesson"],
+    "_teaching.marks": ["class_bots", "marks"],
+    "games.terzetto_view": ["pattern_picture"],
+    "games.tricole_view": ["tricole_picture"],
 }
 
-if _TYPE_CHECKING:
-    from gamelib._analysis.check import check
-    from gamelib._analysis.measures import win_rates
-    from gamelib._analysis.playtests import playtests
-    from gamelib._analysis.report import Comparison, Report, compare, report
-    from gamelib._analysis.sweep import Sweep, sweep
-    from gamelib._analysis.tournament import tournament
-    from gamelib._analysis.workbench import Workbench
-    from gamelib._board.widget import play
-    from gamelib._bots.bots import BotError, bot
-    from gamelib._bots.mcts import MCTS
-    from gamelib._bots.solver import solve
-    from gamelib._pictures import gallery
-    from gamelib._records import load
-    from gamelib._simulation.replay import move_table, replay
-    from gamelib._simulation.simulate import Interrupted, simulate
-    from gamelib._teaching.lesson import lesson
-    from gamelib._teaching.marks import class_bots, marks
-    from gamelib.games.terzetto_view import pattern_picture
-    from gamelib.games.tricole_view import tricole_picture
+if _TYPE_CHECKING:  # editors and type checkers cannot read the table above
+    from gamelib._analysis.check import check as check
+    from gamelib._analysis.measures import win_rates as win_rates
+    from gamelib._analysis.playtests import playtests as playtests
+    from gamelib._analysis.report import Comparison as Comparison
+    from gamelib._analysis.report import Report as Report
+    from gamelib._analysis.report import compare as compare
+    from gamelib._analysis.report import report as report
+    from gamelib._analysis.sweep import Sweep as Sweep
+    from gamelib._analysis.sweep import sweep as sweep
+    from gamelib._analysis.tournament import tournament as tournament
+    from gamelib._analysis.workbench import Workbench as Workbench
+    from gamelib._board.widget import play as play
+    from gamelib._bots.bots import BotError as BotError
+    from gamelib._bots.bots import bot as bot
+    from gamelib._bots.mcts import MCTS as MCTS
+    from gamelib._bots.solver import solve as solve
+    from gamelib._pictures import gallery as gallery
+    from gamelib._records import load as load
+    from gamelib._simulation.replay import move_table as move_table
+    from gamelib._simulation.replay import replay as replay
+    from gamelib._simulation.simulate import Interrupted as Interrupted
+    from gamelib._simulation.simulate import simulate as simulate
+    from gamelib._teaching.lesson import lesson as lesson
+    from gamelib._teaching.marks import class_bots as class_bots
+    from gamelib._teaching.marks import marks as marks
+    from gamelib.games.terzetto_view import pattern_picture as pattern_picture
+    from gamelib.games.tricole_view import tricole_picture as tricole_picture
+else:
+    __all__ = [name for name in globals() if not name.startswith("_") and name != "games"]
+    __all__ += [name for names in _LAZY.values() for name in names]
 
-__all__ = [
-    "CHANCE",
-    "MCTS",
-    "Board",
-    "BoardGame",
-    "BotError",
-    "Comparison",
-    "Game",
-    "Grid",
-    "IllegalMove",
-    "Interrupted",
-    "MoveList",
-    "Position",
-    "Report",
-    "SmallSet",
-    "State",
-    "Sweep",
-    "Terzetto",
-    "Tricole",
-    "Triplets",
-    "Workbench",
-    "bot",
-    "check",
-    "class_bots",
-    "compare",
-    "gallery",
-    "lesson",
-    "load",
-    "marks",
-    "move_table",
-    "pattern_picture",
-    "play",
-    "playtests",
-    "replay",
-    "report",
-    "simulate",
-    "solve",
-    "sweep",
-    "tournament",
-    "tricole_picture",
-    "win_rates",
-]
+    def __getattr__(name: str) -> object:
+        for module, names in _LAZY.items():
+            if name in names:
+                return getattr(_import_module(f"gamelib.{module}"), name)
+        raise AttributeError(f"module 'gamelib' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
 
 
+# A state can save, draw and compile itself, but the model may not import the folders that do so.
 _OUTLETS.update(
     save=lambda state, path: _import_module("gamelib._records").save(state, path),
     stepper=lambda game: _import_module("gamelib._compiler.stepping").stepper_for(game),
     export=lambda state, path: _import_module("gamelib._pictures").export(state, path),
     show=lambda state: _import_module("gamelib._pictures").mimebundle(state),
 )
-
-
-def __getattr__(name: str) -> object:
-    if name not in _LAZY:
-        raise AttributeError(f"module 'gamelib' has no attribute {name!r}")
-    value = globals()[name] = getattr(_import_module(f"gamelib.{_LAZY[name]}"), name)
-    return value
-
-
-def __dir__() -> list[str]:
-    return [*__all__, "__version__"]

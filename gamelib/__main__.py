@@ -1,6 +1,7 @@
 """The command line: `python -m gamelib --help` lists its commands.
 
-Each command imports what it needs, so that a Python with nothing installed gets advice.
+Each command imports what it needs, so that a Python with nothing installed gets advice and not a
+traceback. A command's docstring is its line in the help.
 """
 
 import argparse
@@ -30,7 +31,7 @@ def _compile() -> None:
         last_turn = game.start().play(*gamelib.replay(results, 0).history[:-1])
         for level in ("greedy", "easy"):  # the higher levels use the same search
             gamelib.bot(level)(last_turn, default_rng(0))
-        with contextlib.suppress(ValueError, TimeoutError):  # it refuses two players with chance
+        with contextlib.suppress(ValueError, TimeoutError):  # Terzetto cannot be solved
             gamelib.solve(last_turn, seconds=1)
         print(f"{name} is ready.", flush=True)
 
@@ -90,7 +91,7 @@ def _main(arguments: list[str]) -> None:
             flag = command.add_mutually_exclusive_group().add_argument
             flag("--student", action="store_true", help="with no outputs or solutions")
             flag("--teacher", action="store_false", dest="student", help="with the solutions")
-            command.set_defaults(student=run is _site)  # a site is public
+            command.set_defaults(student=run is _site)  # a site is public, so it hides solutions
 
     chosen = vars(parser.parse_args(arguments))
     name = chosen.pop("command")

@@ -28,35 +28,30 @@ def execute(notebook, folder):
     client = NotebookClient(
         notebook,
         kernel_name=KERNEL["name"],
-        timeout=None,
         record_timing=False,
-        store_widget_state=True,  # Output widgets need it, and `tidy` drops it
         resources={"metadata": {"path": str(folder)}},
     )
     return client.execute(env=environment)
 
 
-def is_passing_news(output):
-    """Progress bars, notes such as "compiling" and widgets' spare pictures are not worth saving."""
+def is_temporary(output):
+    """Whether an output is a progress bar, a notice from gamelib, or a widget's fallback image."""
     if "gamelib" in output.get("metadata", {}) or output.get("data") == {}:
         return True
-    lines = output.get("text", "").split("\n")
-    return output.get("name") == "stderr" and all(
-        "\r" in line or line.startswith("gamelib: ") or not line.strip() for line in lines
-    )
+    lines = [line for line in output.get("text", "").split("\n") if line.strip()]
+    is_ours = all("\r" in line or line.startswith("gamelib: ") for line in lines)
+    return output.get("name") == "stderr" and is_ours
 
 
 def tidy(notebook):
-    notebook.metadata = nbformat.from_dict(
-        {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    )
+    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     for cell in notebook.cells:
         if cell.cell_type == "code":
             for output in cell.outputs:
                 data = output.get("data", {})
                 if data.pop(WIDGET, None) and list(data) == ["text/plain"]:
                     data["text/plain"] = "(Run this cell to use its controls.)"
-            cell.outputs = [output for output in cell.outputs if not is_passing_news(output)]
+            cell.outputs = [output for output in cell.outputs if not is_temporary(output)]
     return notebook
 
 

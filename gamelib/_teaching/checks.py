@@ -2,13 +2,13 @@
 
 A check calls the student's function on some cases. It raises `Hint` at the first wrong result, and
 otherwise returns a sentence for the student to read. Most checks also work out what the usual
-mistakes would give, so that each mistake gets its own advice.
+mistakes would give, so that each mistake gets its own advice. In every check, `answer` is the
+student's function.
 """
 
 from __future__ import annotations
 
 import math
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -22,6 +22,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.random import Generator, default_rng
 
 from gamelib._model import Game, IllegalMove, State
+from gamelib._system.stopping import Deadline, Stopped, interruptible
 from gamelib.games.terzetto import Terzetto
 from gamelib.games.tricole import Tricole
 from gamelib.games.triplets import Triplets
@@ -37,7 +38,7 @@ TIC_TAC_TOE = Triplets(
     columns=3, rows=3, colours=1, placement="free", quick=True, starting_rule=False
 )
 SMALL_TRIPLETS = Triplets(columns=6, rows=6, colours=1, placement="gravity", starting_rule=False)
-#: The mean number of moves in a random game. A test derives it; that is too slow for every check.
+#: The mean number of moves in a random game. It takes long to work out, so a test does that.
 TIC_TAC_TOE_LENGTH = 3203 / 420
 
 
@@ -46,7 +47,11 @@ class Hint(Exception):
 
 
 class Case:
-    """One call of a student's function. The arguments' names are used only in the hint."""
+    """One call of a student's function, and the comparison of its result with the right one.
+
+    The arguments are passed by position. Their names are used only in `about`, which describes the
+    case in a hint. A check replaces that text where the arguments are too long to print.
+    """
 
     def __init__(self, answer: Answer, **arguments: Any) -> None:
         self.about = " and ".join(f"{name} = {shown(value)}" for name, value in arguments.items())
@@ -55,7 +60,7 @@ class Case:
         self._advice = ""
 
     def mistake(self, value: object, advice: str) -> None:
-        """Name a wrong result that needs its own advice. The first that matches is used."""
+        """If the result is `value`, give this advice. The first mistake that matches is used."""
         if not self._advice and same(self.got, value):
             self._advice = advice
 
@@ -83,7 +88,7 @@ def shown(value: object) -> str:
     return text if len(text) <= 80 else text[:80] + "…"
 
 
-def as_number(value: Any) -> float:
+def as_number(value: object) -> float:
     """Any kind of number as a float, and anything else as nan, which equals nothing."""
     try:
         return float(value) if isinstance(value, Real | Decimal) else math.nan
@@ -98,6 +103,7 @@ def same(got: object, wanted: object) -> bool:
     number = as_number(got)
     if isinstance(wanted, int) or not math.isfinite(number):
         return math.isclose(number, wanted)
+    # Allow half a unit in the last decimal place that the student gave.
     places = next((places for places in range(2, 8) if round(number, places) == number), 8)
     return abs(number - wanted) <= 0.5001 * 10.0**-places
 
@@ -109,25 +115,14 @@ def as_list(got: object, description: str) -> list[Any]:
     return list(got)
 
 
-def without_endless_loops(answer: Answer) -> Answer:
-    """The same function, stopped after two million lines, for exercises that invite a `while`.
-
-    Counting lines is the only way that also works in a browser, which has no threads or signals.
-    """
+def with_time_limit(answer: Answer) -> Answer:
+    """The same function, stopped after two seconds. It is for exercises that invite a `while`."""
 
     def call(*arguments: object) -> object:
-        steps, before = count(), sys.gettrace()
-
-        def step(*_: object) -> Any:
-            if next(steps) == 2_000_000:
-                raise Hint("Your loop goes on for ever. Does its condition ever become false?")
-            return step
-
-        sys.settrace(step)
         try:
-            return answer(*arguments)
-        finally:
-            sys.settrace(before)
+            return interruptible(lambda: answer(*arguments), Deadline(2))
+        except Stopped:
+            raise Hint("Your loop runs for ever. Does its condition ever become false?") from None
 
     return call
 
@@ -156,6 +151,10 @@ def futures(state: State, depth: int) -> int:
     return sum(futures(child, depth - 1) for child in children(state))
 
 
+def random_step(state: State, rng: Generator) -> State:
+    return state.play(str(rng.choice(state.moves())))
+
+
 def positions(game: Game, games: int) -> Iterator[State]:
     """Every position of some random games, except their ends. They are the same each time."""
     rng = default_rng(1)
@@ -163,7 +162,7 @@ def positions(game: Game, games: int) -> Iterator[State]:
         state = game.start()
         while not state.over:
             yield state
-            state = state.play(str(rng.choice(state.moves())))
+            state = random_step(state, rng)
 
 
 # Lesson 1. Counting
@@ -183,6 +182,7 @@ def count_tricoles(answer: Answer) -> str:
 
 
 def _slide(shape: Iterable[tuple[float, float]]) -> Shape:
+    """The shape moved into the bottom left corner."""
     cells = list(shape)
     left, bottom = min(x for x, _ in cells), min(y for _, y in cells)
     return tuple(sorted((x - left, y - bottom) for x, y in cells))
@@ -195,7 +195,7 @@ def _turns(shape: Shape) -> list[Shape]:
     return shapes
 
 
-def _shape(got: object) -> Shape:
+def _as_shape(got: object) -> Shape:
     try:
         cells = [(as_number(x), as_number(y)) for x, y in as_list(got, "three (x, y) pairs")]
     except (TypeError, ValueError):
@@ -208,8 +208,9 @@ def _shape(got: object) -> Shape:
 def mirror(answer: Answer) -> str:
     hook: Shape = ((0, 0), (0, 1), (2, 0))  # no turn makes this look like its reflection
     families = set()
-    for shape in hook, *map(_slide, combinations([(x, y) for x in range(3) for y in range(3)], 3)):
-        got, wanted = _shape(answer(shape)), _slide((-x, y) for x, y in shape)
+    shakes = combinations([(x, y) for x in range(3) for y in range(3)], 3)
+    for shape in hook, *map(_slide, shakes):
+        got, wanted = _as_shape(answer(shape)), _slide((-x, y) for x, y in shape)
         if got != wanted:
             advice = "A mirror on the left or right changes each x to -x, and leaves y alone."
             if _slide(got) == wanted:
@@ -224,18 +225,18 @@ def mirror(answer: Answer) -> str:
 
 
 def burnside(answer: Answer) -> str:
-    def words(letters: str, length: int) -> list[str]:
-        return ["".join(word) for word in product(letters, repeat=length)]
-
     def turns(beads: int) -> list[Answer]:
         return [lambda ring, n=n: ring[n:] + ring[:n] for n in range(beads)]
 
-    cases: list[tuple[str, list[str], list[Answer]]] = [
-        ("the 216 words and their 2 symmetries", words("BRYGOP", 3), [str, lambda s: s[::-1]]),
-        ("rings of five beads in two colours, and their 5 turns", words("BR", 5), turns(5)[::-1]),
-        ("rings of six beads in three colours, and their 6 turns", words("BRY", 6), turns(6)),
+    # In the second case, the symmetry that does nothing comes last: an answer must not assume that
+    # it is the first.
+    cases: list[tuple[str, str, int, list[Answer]]] = [
+        ("the 216 words and their 2 symmetries", "BRYGOP", 3, [str, lambda word: word[::-1]]),
+        ("rings of five beads in two colours, and their 5 turns", "BR", 5, turns(5)[::-1]),
+        ("rings of six beads in three colours, and their 6 turns", "BRY", 6, turns(6)),
     ]
-    for about, things, symmetries in cases:
+    for about, letters, length, symmetries in cases:
+        things = ["".join(word) for word in product(letters, repeat=length)]
         unchanged = sum(move(thing) == thing for move in symmetries for thing in things)
         families = unchanged // len(symmetries)
         case = Case(answer, things=things, symmetries=symmetries)
@@ -305,7 +306,7 @@ def games_until_sure(answer: Answer) -> str:
     borderline = (0.5, 0.75), (0.5, 0.5)  # the sureness is reached exactly, also in floats
     for chance, sureness in (0.1, 0.5), (0.01, 0.9), (0.6, 0.5), *borderline, (0.25, 0.95):
         games = next(n for n in count(1) if 1 - (1 - chance) ** n >= sureness)
-        case = Case(without_endless_loops(answer), chance=chance, sureness=sureness)
+        case = Case(with_time_limit(answer), chance=chance, sureness=sureness)
         case.mistake(math.log(1 - sureness, 1 - chance), "Nobody plays part of a game: round up.")
         case.mistake(games - 1, "That is one game too few.")
         case.mistake(games + 1, "That is one game too many. Exactly reaching it is enough.")
@@ -332,9 +333,9 @@ def chance_of_stopping(answer: Answer) -> str:
 
 def games_for_margin(answer: Answer) -> str:
     for margin in 0.011, 0.15, 0.02, 0.01, 0.03:
-        exact = round((0.98 / margin) ** 2, 9)  # or a whole number may come out a little too large
+        exact = round((0.98 / margin) ** 2, 9)  # floats can make 2401 into 2401.0000000001
         games = math.ceil(exact)
-        case = Case(without_endless_loops(answer), margin=margin)
+        case = Case(with_time_limit(answer), margin=margin)
         case.mistake(exact, "Round up, with math.ceil.")
         case.mistake(games - 1, "That is one too few. Round up, with math.ceil.")
         case.mistake(games + 1, "That is one too many. math.ceil leaves a whole number alone.")
@@ -347,7 +348,7 @@ def games_for_margin(answer: Answer) -> str:
 
 
 def average_length(answer: Answer) -> str:
-    """A student may use the random numbers in any order, so no exact result can be expected."""
+    """An answer may draw its random numbers in any order, so no exact result can be expected."""
     miscount = "Play exactly `games` games, and divide by the same number."
     # These games always fill the board, so their mean length does not depend on luck.
     for columns, games in (4, 5), (6, 2):
@@ -358,6 +359,7 @@ def average_length(answer: Answer) -> str:
         case.mistake(moves * games, "That is the total. Divide it by the number of games.")
         case.mistake(moves / games, "Add up the lengths of all the games, not only the last.")
         case.expect(moves, f"Use the game that you are given. {miscount}")
+    # A game lasts from 5 to 9 moves, so the total of the lengths is a whole number in this range.
     for seed, games in enumerate([1, 2] * 10):
         got = answer(TIC_TAC_TOE, games, default_rng(seed))
         if as_number(got) * games not in range(5 * games, 9 * games + 1):
@@ -407,6 +409,7 @@ def _endings() -> list[State]:
 
 @cache
 def _value(state: State) -> int:
+    """Minimax: +1 if Blue can force a win, -1 if Orange can, and otherwise 0."""
     if state.over:
         return (0 in state.winners) - (1 in state.winners)
     values = [_value(child) for child in children(state)]
@@ -435,18 +438,12 @@ def sure_win(answer: Answer) -> str:
     rng, openings = default_rng(1), children(Triplets(quick=True).start()) * 3
     for state in openings:
         while not state.over and len(state.history) < 17:
-            state = _after_defence(state, rng) if state.player else after_answer(answer, state)
+            # Player 1 starts every row, so no defence is better than a random one.
+            state = random_step(state, rng) if state.player else after_answer(answer, state)
         if state.winners != (0,):
             played = f"In one game, moves 1, 9 and 17 were {', '.join(state.history[::8])}"
             raise Hint(f"{played}, and you did not win. They must make a line of one colour.")
     return f"It won all {len(openings)} games on move 17. Can you say why nobody could stop it?"
-
-
-def _after_defence(state: State, rng: Generator) -> State:
-    """Player 2 tries to get in the way, by usually playing near the first piece."""
-    column = ord(state.history[0][2])
-    near = [move for move in state.moves() if abs(ord(move[2]) - column) <= 1]
-    return state.play(rng.choice(near if near and rng.random() < 0.7 else state.moves()))
 
 
 def count_games(answer: Answer) -> str:
@@ -491,7 +488,10 @@ def final_choice(answer: Answer) -> str:
 
 
 def friends(answer: Answer) -> str:
-    """The notebook's `neighbours` decides what is near: up to two steps away, or only one."""
+    """A cell is near if it is up to two steps away. In some copies of the lesson, it is one step.
+
+    The answer uses its own notebook's `neighbours`, so we first find out which of the two that is.
+    """
     start = SMALL_TRIPLETS.start()
     steps = 2 if as_number(answer(start.play("B@a1", "O@f1"), "B@c1")) else 1
     # The first cases have the same answer either way, so a hint about them is always true.
@@ -511,6 +511,7 @@ def friends(answer: Answer) -> str:
 
 
 def _centre_bot(state: State, rng: Generator) -> str:
+    """The lesson's centre_bot: a random move in the columns that are nearest to the middle."""
     moves = state.moves()
     columns = next(pair for pair in ("cd", "be", "af") if any(move[2] in pair for move in moves))
     best = [move for move in moves if move[2] in columns]
@@ -536,6 +537,12 @@ def my_bot(answer: Answer) -> str:
         advice = "Keep centrality, and add a rating that chooses between the two middle columns."
         raise Hint(f"{news} The two bots may be equally good. {advice}")
     return f"{news} Enter it in the tournament!"
+
+
+def first_move(answer: Answer) -> str:
+    """This is not an exercise. It is all that `my_bot` must do to enter the class's tournament."""
+    after_answer(answer, SMALL_TRIPLETS.start(), default_rng(0))
+    return "Your bot can play."
 
 
 def gift(answer: Answer) -> str:
@@ -565,20 +572,24 @@ def count_futures(answer: Answer) -> str:
 
 
 @cache
-def _games(size: int) -> pd.DataFrame:
-    """A table like the lesson's."""
-    from gamelib import simulate  # it imports pandas, which the other lessons' checks do not need
+def _tables() -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Tables like the lesson's `games` and `moves`."""
+    from gamelib import move_table, simulate  # the other lessons' checks do not need pandas
+    from gamelib._compiler.engine import in_python
 
-    games = simulate(SMALL_TRIPLETS, "random", games=size, seed=size)
+    with in_python():  # for so few games, compiling would take longer than it saves
+        games = simulate(SMALL_TRIPLETS, "random", games=25, seed=25)
+        moves = move_table(games)
     games["lead"] = games["score_0"] - games["score_1"]
-    return games
+    return games, moves.assign(column=moves["cell"].str[0], row=moves["cell"].str[1])
 
 
 def close_games(answer: Answer) -> str:
-    for size, points in (60, 1), (60, 0), (25, 3), (25, 2):
-        leads = _games(size)["lead"]
+    games, _ = _tables()
+    for size, points in (25, 1), (25, 0), (15, 3), (15, 2):
+        leads = games["lead"].head(size)
         close = int(leads.between(-points, points).sum())
-        case = Case(answer, games=_games(size), points=points)
+        case = Case(answer, games=games.head(size), points=points)
         case.about = f"a table of {size} games and points = {points}"
         if getattr(case.got, "ndim", 0):
             raise Hint("That is a table or a column. Count the close games in it, with len.")
@@ -592,11 +603,9 @@ def close_games(answer: Answer) -> str:
 def biggest_moves(answer: Answer) -> str:
     import pandas as pd
 
-    from gamelib import move_table
-
+    _, all_moves = _tables()
     for size in 5, 25:
-        moves = move_table(_games(size))
-        moves = moves.assign(column=moves["cell"].str[0], row=moves["cell"].str[1])
+        moves = all_moves[all_moves["game"] < size]
         case = Case(answer, moves=moves)
         got, points = case.got, moves.groupby("game")["points"]
         if isinstance(got, pd.api.typing.SeriesGroupBy | pd.api.typing.DataFrameGroupBy):

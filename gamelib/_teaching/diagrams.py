@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import count
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+from itertools import count, product
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from gamelib._model import State
+from gamelib._model import State, plural
+from gamelib._teaching.checks import children
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 _BLUE, _ORANGE, _GREEN = "#0072B2", "#E69F00", "#009E73"
 _NAMES = "Blue", "Orange"
 _PAGE_INCHES = 9.2
-_T = TypeVar("_T")
+#: The distances between boards in a tree. A board is one unit wide.
+_ACROSS, _DOWN = 1.7, 1.35
 
 
 class SearchNode(Protocol):
@@ -26,15 +28,6 @@ class SearchNode(Protocol):
     visits: int
     total: float
     children: Sequence[SearchNode]
-
-
-class _Place(NamedTuple, Generic[_T]):
-    """Where a node of a tree is drawn. Leaves are one column apart."""
-
-    node: _T
-    column: float
-    depth: int
-    child_places: list[_Place[_T]]
 
 
 def picture_labels(ax: Axes, pictures: Iterable[object]) -> None:
@@ -66,78 +59,72 @@ def draw_tree(
     _require_tic_tac_toe(root)
     if len(root.moves()) > 4:
         raise ValueError("this tree is too big: play on until 4 cells or fewer are empty")
-    places = _lay_out(root, lambda state: [state.play(move) for move in state.moves()])
-    leaves = sum(place.node.over for place in places)
-    visited = {state.history for state in seen or [place.node for place in places]}
-    title = f"From here the game can go {leaves} way{'s' * (leaves != 1)}"
+    nodes = _subtree(root)
+    leaves = sum(node.over for node in nodes)
+    visited = {state.history for state in seen or nodes}
+    title = f"From here the game can go {plural(leaves, 'way')}"
     if seen:
-        title = f"The search looks at {len(seen)} of the {len(places)} nodes"
+        title = f"The search looks at {len(seen)} of the {len(nodes)} nodes"
     elif value:
         title = f"With best play, this position has the value {_signed(value(root))}"
-    wide, tall, size = 1.7, 1.35, min(18, 108 / leaves)  # a board is one unit wide
-    bottom = -tall * max(place.depth for place in places) - 0.9
-    ax = _canvas(title, (-1.95, max(wide * leaves - 0.5, 5)), (bottom, 0.55))
-    for state, column, depth, children in places:
-        x, y, alpha = wide * column, -tall * depth, 1 if state.history in visited else 0.18
+    deepest = max(nodes, key=lambda node: len(node.history))._line()[len(root.history) :]
+    size, leaf_columns = min(18, 108 / leaves), count()
+    ax = _canvas(title, (-1.95, max(_ACROSS * leaves - 0.5, 5)), 0.45 - _DOWN * len(deepest))
+
+    def draw(state: State, y: float) -> float:
+        """Draw a node and all below it, and return its x. A parent is centred over its children."""
+        xs = [draw(child, y - _DOWN) for child in children(state)]
+        x = (xs[0] + xs[-1]) / 2 if xs else _ACROSS * next(leaf_columns)
+        alpha = 1 if state.history in visited else 0.18
         _draw_board(ax, state, x, y, alpha)
-        for child in children:
-            shade = "0.3" if child.node.history in visited else "0.87"
-            ax.plot([x, wide * child.column], [y - 0.5, y - tall + 0.5], color=shade, lw=2)
+        for child, child_x in zip(children(state), xs, strict=True):
+            shade = "0.3" if child.history in visited else "0.87"
+            ax.plot([x, child_x], [y - 0.5, y - _DOWN + 0.5], color=shade, lw=2)
         if state.over:
             ending = f"{_NAMES[state.winners[0]]} wins" if state.winners else "A draw"
             ax.text(x, y - 0.56, ending, ha="center", va="top", size=0.85 * size, alpha=alpha)
         if value and alpha == 1 and (state.over or not seen):
             ax.text(x + 0.52, y, _signed(value(state)), weight="bold", va="center", size=size)
-    for depth, player in {(p.depth, p.node.player or 0) for p in places if not p.node.over}:
-        mover = f"{_NAMES[player]} {'●■'[player]}\nto move"
-        ax.text(-1.95, -tall * depth, mover, va="center", size=0.85 * size)
+        return x
+
+    draw(root, 0)
+    for depth, state in enumerate(deepest):
+        if state.player is not None:
+            mover = f"{_NAMES[state.player]} {'●■'[state.player]}\nto move"
+            ax.text(-1.95, -_DOWN * depth, mover, va="center", size=0.85 * size)
+
+
+def _subtree(state: State) -> list[State]:
+    return [state, *(node for child in children(state) for node in _subtree(child))]
 
 
 def draw_search(root: SearchNode, path: Collection[SearchNode] = ()) -> None:
     """Draw a tree of lesson 4's Node: first moves as boards, the rest as dots, and `path` thick."""
-
-    def edge(xs: list[float], ys: list[float], node: SearchNode) -> None:
-        colour, width, order = (_GREEN, 4, 2.5) if node in path else ("0.45", 1.2, 2)
-        ax.plot(xs, ys, color=colour, lw=width, zorder=order, marker=".")
-
     _require_tic_tac_toe(root.state)
-    moves, wide = root.state.moves(), 1.7
     most = max((child.visits for child in root.children), default=0)
     leaders = [child.state.history[-1] for child in root.children if child.visits == most]
     news = f"{leaders[0]} has the most visits" if len(leaders) == 1 else "no move leads"
-    title = f"After {root.visits} simulation{'s' * (root.visits != 1)}, {news}"
-    ax = _canvas(title, (-wide / 2, wide * (len(moves) - 0.5)), (-4.5, 0.55))
-    middle, size = wide * (len(moves) - 1) / 2, min(16, 80 / max(len(moves), 1))
-    _draw_board(ax, root.state, middle, 0)
-    for child in root.children:
-        move = child.state.history[-1]
-        x = wide * moves.index(move)
-        edge([middle, x], [-0.5, -0.9], child)
-        _draw_board(ax, child.state, x, -1.4)
-        label = f"{move}\nvisits {child.visits}\nmean {child.total / child.visits:+.2f}"
-        ax.text(x, -1.97, label.replace("-", "−"), ha="center", va="top", size=size)
-        places = _lay_out(child, lambda node: node.children)
-        last = max(place.column for place in places)
-        step = min(0.25, (wide - 0.2) / (last + 1))
-        for above in places:
-            for below in above.child_places:
-                xs = [x + step * (place.column - last / 2) for place in (above, below)]
-                edge(xs, [-2.85 - 0.4 * place.depth for place in (above, below)], below.node)
+    columns = max(len(root.state.moves()), 1)
+    width, size = _ACROSS * columns, min(16, 80 / columns)
+    title = f"After {plural(root.visits, 'simulation')}, {news}"
+    ax = _canvas(title, (-width / 2, width / 2), -4.5)
 
+    def draw_children(node: SearchNode, x: float, y: float, width: float) -> None:
+        """Each legal move has an equal part of `width`, so no node moves as the tree grows."""
+        moves = node.state.moves()
+        for child in node.children:
+            move, part = child.state.history[-1], width / len(moves)
+            child_x = x - width / 2 + part * (moves.index(move) + 0.5)
+            colour, thickness, order = (_GREEN, 4, 2.5) if child in path else ("0.45", 1.2, 2)
+            ax.plot([x, child_x], [y, y - 0.4], ".-", color=colour, lw=thickness, zorder=order)
+            if node is root:
+                _draw_board(ax, child.state, child_x, -1.4)
+                label = f"{move}\nvisits {child.visits}\nmean {child.total / child.visits:+.2f}"
+                ax.text(child_x, -1.97, label.replace("-", "−"), ha="center", va="top", size=size)
+            draw_children(child, child_x, -2.85 if node is root else y - 0.4, part)
 
-def _lay_out(root: _T, children_of: Callable[[_T], Sequence[_T]]) -> list[_Place[_T]]:
-    """A place for every node: the leaves from left to right, and each parent over its children."""
-    places: list[_Place[_T]] = []
-    leaf_columns = count()
-
-    def place(node: _T, depth: int) -> _Place[_T]:
-        below = [place(child, depth + 1) for child in children_of(node)]
-        column = (below[0].column + below[-1].column) / 2 if below else next(leaf_columns)
-        places.append(_Place(node, column, depth, below))
-        return places[-1]
-
-    place(root, 0)
-    return places
+    _draw_board(ax, root.state, 0, 0)
+    draw_children(root, 0, -0.5, width)
 
 
 def _require_tic_tac_toe(state: State) -> None:
@@ -145,13 +132,14 @@ def _require_tic_tac_toe(state: State) -> None:
         raise ValueError("only the trees of tic-tac-toe can be drawn")
 
 
-def _canvas(title: str, xlim: tuple[float, float], ylim: tuple[float, float]) -> Axes:
+def _canvas(title: str, xlim: tuple[float, float], bottom: float) -> Axes:
+    """A new figure with no axis lines, for a tree whose root is at y = 0."""
     import matplotlib.pyplot as plt
 
-    width, height = xlim[1] - xlim[0], ylim[1] - ylim[0]
+    width, height = xlim[1] - xlim[0], 0.55 - bottom
     inches = min(1.1, _PAGE_INCHES / width)  # the width of one board
     _, ax = plt.subplots(figsize=(width * inches, height * inches + 0.4), layout="constrained")
-    ax.set(xlim=xlim, ylim=ylim, aspect="equal")
+    ax.set(xlim=xlim, ylim=(bottom, 0.55), aspect="equal")
     ax.set_title(title, size=17)
     ax.axis("off")
     return ax
@@ -159,21 +147,20 @@ def _canvas(title: str, xlim: tuple[float, float], ylim: tuple[float, float]) ->
 
 def _draw_board(ax: Axes, state: State, x: float, y: float, alpha: float = 1) -> None:
     """A position one unit wide, centred on (x, y), with the last move's cell shaded."""
-    from matplotlib.patches import Circle, Patch, Rectangle
+    from matplotlib.patches import Circle, Rectangle
 
     pieces, side = {move[2:]: move[0] for move in state.history}, 1 / 3
-    for column, letter in enumerate("abc"):
-        for row in range(3):
-            name = f"{letter}{row + 1}"
-            left, bottom = x + (column - 1.5) * side, y + (row - 1.5) * side
-            fill = "0.75" if state.history and state.history[-1].endswith(name) else "white"
-            patches: list[Patch] = [Rectangle((left, bottom), side, side, fc=fill, ec="0.4")]
-            if pieces.get(name) == "B":
-                patches.append(Circle((left + side / 2, bottom + side / 2), 0.12, fc=_BLUE))
-            elif name in pieces:
-                patches.append(Rectangle((left + 0.06, bottom + 0.06), 0.21, 0.21, fc=_ORANGE))
-            for patch in patches:
-                ax.add_patch(patch).set(alpha=alpha, zorder=3)
+    style = {"alpha": alpha, "zorder": 3}
+    for column, row in product(range(3), repeat=2):
+        cell = "abc"[column] + "123"[row]
+        left, bottom = x + (column - 1.5) * side, y + (row - 1.5) * side
+        fill = "0.75" if state.history and state.history[-1].endswith(cell) else "white"
+        ax.add_patch(Rectangle((left, bottom), side, side, fc=fill, ec="0.4")).set(**style)
+        if pieces.get(cell) == "B":
+            ax.add_patch(Circle((left + side / 2, bottom + side / 2), 0.12, fc=_BLUE)).set(**style)
+        elif cell in pieces:
+            corner = left + 0.06, bottom + 0.06
+            ax.add_patch(Rectangle(corner, 0.21, 0.21, fc=_ORANGE)).set(**style)
 
 
 def _signed(value: float) -> str:

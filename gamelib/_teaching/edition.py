@@ -1,8 +1,9 @@
 """The notebooks that ship with gamelib: the student edition, and signing them as trusted.
 
-After a reload, Jupyter shows no live widget in a notebook with an output that its user has neither
-run nor signed. Signing lets outputs run scripts, so we sign only a notebook that is exactly as
-shipped. `notebooks/.shipped` lists those, and `python -m gamelib._teaching.edition` rewrites it.
+Jupyter does not trust a notebook that has saved outputs from another computer, and after a reload
+it shows no live widget there. Signing the notebook fixes that. It also lets the outputs run
+scripts, so we sign only a notebook that is exactly as we shipped it. `notebooks/.shipped` lists
+their hashes, and `python -m gamelib._teaching.edition` rewrites that list.
 """
 
 import hashlib
@@ -29,21 +30,21 @@ _FOLDED = {
 Cell = dict[str, Any]
 
 
-def notebook_files(student: bool = False, only: Collection[str] = ()) -> dict[Path, bytes]:
-    """The files, by relative path. `only` names the top-level files and folders to keep.
+def notebook_files(student: bool = False, studies: bool = True) -> dict[Path, bytes]:
+    """The notebooks and the files that come with them, by relative path.
 
-    If a notebook is left out, so is every line of text that links to it.
+    A student gets only notebooks, with no outputs, and never gets the studies.
     """
-    only = only or (FOR_A_CLASS if student else ())
+    everything = studies and not student
     files = {
         name: (SOURCE / name).read_bytes()
         for name in sorted(path.relative_to(SOURCE) for path in SOURCE.rglob("*") if path.is_file())
         if not any(part.startswith((".", "__pycache__")) for part in name.parts)
-        and (name.parts[0] in only or not only)
+        and (everything or name.parts[0] in FOR_A_CLASS)
         and (name.suffix == ".ipynb" or not student)
     }
     for name in files:
-        if only and name.suffix == ".ipynb":
+        if name.suffix == ".ipynb" and not everything:
             notebook = json.loads(files[name])
             cells = [cell for cell in notebook["cells"] if _prune_links(cell, name.parent, files)]
             notebook["cells"] = [_for_student(cell) for cell in cells] if student else cells
@@ -52,7 +53,7 @@ def notebook_files(student: bool = False, only: Collection[str] = ()) -> dict[Pa
 
 
 def _prune_links(cell: Cell, folder: Path, present: Collection[Path]) -> bool:
-    """Remove the lines with a dead link. Return False if they were most of the cell."""
+    """Remove each line that links to a missing notebook. Return False if that was most lines."""
 
     def is_dead(line: str) -> bool:
         targets = re.findall(r"\]\(([^)#:]+\.ipynb)", line)
@@ -82,6 +83,7 @@ def _digest(notebook: bytes) -> str:
 
 
 def list_as_shipped(folder: Path) -> None:
+    """Rewrite the folder's list of hashes."""
     paths = sorted(path for path in folder.rglob("*.ipynb") if "checkpoint" not in path.name)
     lines = [f"{_digest(p.read_bytes())} {p.relative_to(folder).as_posix()}\n" for p in paths]
     (folder / ".shipped").write_text("".join(lines), newline="\n")

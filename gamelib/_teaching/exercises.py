@@ -3,7 +3,7 @@
 import html
 import inspect
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -20,14 +20,13 @@ EXERCISES = {
     "5_write_a_bot": ("friends", "my_bot", "gift", "count_futures"),
     "6_data": ("close_games", "biggest_moves"),
 }
-#: The exercise whose answer enters the class's tournament, and the game that it plays.
-BOT = "my_bot"
-BOT_GAME = checks.SMALL_TRIPLETS
+#: The check of each exercise, by the exercise's name.
+CHECKS = {name: getattr(checks, name) for names in EXERCISES.values() for name in names}
 
 _RETURN = "A function must end with return, in every case: print only shows a value."
 _CALL = "To use a function's result, call it: put round brackets after its name."
 _PAIRS = "In the query, look for a bracket or a quote that has no partner."
-#: Advice for an error, by some words in its type or message. The first that matches is used.
+#: Advice for an error, found by some words in its type or message. The first match is used.
 _ADVICE = {
     "'Set' nodes": 'Put an f before the quotes, as in f"lead == {points}".',
     "cannot assign without": "To test whether two things are equal, write == and not =.",
@@ -40,11 +39,12 @@ _ADVICE = {
     "'Triplets' object is not callable": 'The name of a column needs quotes: "game".',
     "NameError": "Check the spelling, and run the cells above. If it is text, it needs quotes.",
     "GroupBy' object is not callable": 'Pick a column with square brackets: ["points"].',
+    "RecursionError": "Your function calls itself for ever. When should it stop?",
     "'NoneType'": _RETURN,
     "'function'": _CALL,
     "'method'": _CALL,
 }
-#: A verdict's heading and colour.
+#: The heading and the colour for each status.
 _STYLES = {
     "solved": ("✓ Correct.", "#009E73"),
     "wrong": ("✗ Not quite.", "#E69F00"),
@@ -75,19 +75,16 @@ class _Unsolved(Exception):
 def check(answer: Answer) -> Feedback:
     """Run an exercise's function, which is recognised by its name, and say how it went."""
     name = getattr(answer, "__name__", "")
-    if not any(name in names for names in EXERCISES.values()):
+    if name not in CHECKS:
         advice = "Give check the function itself, without brackets, and do not change its name."
         return Feedback("wrong", advice)
-    return judge(name, {name: answer})
+    return judge(answer, CHECKS[name])
 
 
-def judge(name: str, namespace: Mapping[str, object]) -> Feedback:
-    """Check the function of this name, among everything that a student's notebook has defined."""
-    answer = namespace.get(name)
-    if not callable(answer):
-        return Feedback("unsolved", f"There is no function called {name}.")
+def judge(answer: Answer, run_check: Callable[[Answer], str]) -> Feedback:
+    """Run one of the functions in checks.py on an answer."""
     try:
-        return Feedback("solved", getattr(checks, name)(_with_hints(answer)))
+        return Feedback("solved", run_check(_with_hints(answer)))
     except _Unsolved:
         return Feedback("unsolved", "Replace the ... with your code, and run this cell again.")
     except Hint as hint:
@@ -102,10 +99,6 @@ def _with_hints(answer: Answer) -> Answer:
             result = answer(*arguments)
             if isinstance(result, Iterator):  # run it now, so that its errors are caught here
                 result = list(islice(result, 10_000))
-        except Hint:
-            raise
-        except RecursionError:
-            raise Hint("Your function calls itself for ever. When should it stop?") from None
         except (Exception, SystemExit) as error:
             if isinstance(error, TypeError) and "'ellipsis'" in str(error):
                 raise _Unsolved from None  # the ... was used as a number

@@ -17,24 +17,24 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from gamelib._bots.bots import Bot, BotError, take_turn
 from gamelib._model import State
 from gamelib._system import parallel
 from gamelib._system.files import cache_folder
 from gamelib._system.stopping import Deadline, Stopped, check_stop, stoppable
-from gamelib._teaching.exercises import BOT, BOT_GAME, EXERCISES, judge
+from gamelib._teaching.checks import first_move
+from gamelib._teaching.exercises import CHECKS, EXERCISES, judge
 
 PYTHON = "Python {}.{}".format(*sys.version_info)
-MOST_BYTES, MOST_MEMORY, MOST_TRIES = 50_000_000, 2_000_000_000, 5
+MAX_BYTES, MAX_MEMORY, MAX_TRIES = 50_000_000, 2_000_000_000, 5
+#: The exercise whose answer plays in the class's tournament.
+BOT = "my_bot"
 # Annotations are not evaluated, as in the Python 3.14 that browsers have. A statement with a
 # top-level `await`, such as a browser's `await piplite.install(...)`, is accepted and does nothing.
 _FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-
-_BLANK = "Not attempted."
 
 #: What to do with an answer: mark it, or enter it in the class's tournament.
 Purpose = Literal["mark", "enter"]
@@ -62,15 +62,19 @@ class HandIn:
 
 # Reading a notebook
 
-# IPython turns `%time f()` into `get_ipython().run_line_magic('time', 'f()')`, and so on.
+# IPython turns `%time f()` into `get_ipython().run_line_magic('time', 'f()')`, and so on. This
+# matches such a call, and captures its arguments, which are all strings.
 _MAGIC = re.compile(
     r"""(?m)get_ipython\(\)\.\w+\(((?:(['"])(?:\\.|(?!\2)[^\\\n])*\2(?:, )?)+)\)$"""
 )
+# The name in `def name`, in `check(name)`, or in `name = ...`.
+_ANSWER_NAME = re.compile(r"(?m)(?:\bdef\s+|\bcheck\(|^(?=\w+\s*=))(\w+)")
 
 
 def read(path: Path) -> HandIn:
+    """Read a file, without running any of it. Nothing that is wrong with it raises an error."""
     try:
-        if not path.is_file() or path.stat().st_size > MOST_BYTES:
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
             return HandIn(path, problems=[f"{path.name} is not a file of at most 50 MB."])
         cells = enumerate(json.loads(path.read_bytes())["cells"], 1)
         sources = {n: "".join(cell["source"]) for n, cell in cells if cell["cell_type"] == "code"}
@@ -81,12 +85,11 @@ def read(path: Path) -> HandIn:
         problem = "needs to be unzipped" if zipped else "is not a notebook (.ipynb), or is damaged"
         return HandIn(path, problems=[f"{path.name} {problem}."])
 
-    # The lesson is the one whose exercises the code names most often, whatever the file's name.
-    named = re.findall(r"(?m)(?:\bdef\s+|\bcheck\(|^(?=\w+\s*=))(\w+)", "\n".join(sources.values()))
-    lesson = max(EXERCISES, key=lambda lesson: len({*named} & {*EXERCISES[lesson]}))
-    if {*named}.isdisjoint(EXERCISES[lesson]):
+    # Students rename their files, so the lesson is the one that has the most of these names.
+    names = set(_ANSWER_NAME.findall("\n".join(sources.values())))
+    if names.isdisjoint(CHECKS):
         return HandIn(path, problems=[f"{path.name} holds none of the lessons' exercises."])
-    hand_in = HandIn(path, lesson)
+    hand_in = HandIn(path, max(EXERCISES, key=lambda lesson: len(names & set(EXERCISES[lesson]))))
     for cell, source in sources.items():
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -98,13 +101,17 @@ def read(path: Path) -> HandIn:
 
 
 def _plain_python(source: str) -> str:
-    """The Python that Jupyter would run. Magics and shell lines become None, except for timing."""
+    """The Python that Jupyter would run, with `None` in place of each magic and shell line.
+
+    The Python inside `%time`, `%%time` and `%%capture` is kept.
+    """
     from IPython.core.inputtransformer2 import TransformerManager
 
     def replace(magic: re.Match[str]) -> str:
-        name, *rest = ast.literal_eval(f"[{magic[1]}]")
-        runs_python = rest and name in ("time", "capture")
-        return (_plain_python(rest[-1]).strip() if runs_python else "") or "None"
+        name, *arguments = ast.literal_eval(f"[{magic[1]}]")
+        if arguments and name in ("time", "capture"):
+            return _plain_python(arguments[-1]).strip() or "None"
+        return "None"
 
     transformer = TransformerManager()  # type: ignore[no-untyped-call]
     return _MAGIC.sub(replace, transformer.transform_cell(source))
@@ -114,17 +121,18 @@ def _statements(cell: int, source: str) -> list[Statement]:
     statements = []
     for node in ast.parse(_plain_python(source)).body:
         codes = [ast.unparse(node)]
-        if isinstance(node, ast.ImportFrom):  # one at a time, since gamelib imports each on demand
+        if isinstance(node, ast.ImportFrom):  # one name at a time, since some are slow to import
             codes = [ast.unparse(ast.ImportFrom(node.module, [n], node.level)) for n in node.names]
         for code in codes:
             compiled = compile(code, "", "exec", _FLAGS)
             defines = {i.argval for i in dis.get_instructions(compiled) if i.opname == "STORE_NAME"}
-            defines |= {*re.findall(r"^(\w+)\.[\w.]+ = ", code)}  # as in `my_bot.memory = {}`
+            defines.update(re.findall(r"^(\w+)\.[\w.]+ = ", code))  # as in `my_bot.memory = {}`
             statements.append(Statement(cell, code, defines, _mentions(compiled)))
     return statements
 
 
 def _mentions(code: CodeType) -> set[str]:
+    """The global names and the modules in some code, and in the functions that it defines."""
     steps = dis.get_instructions(code)
     names = {i.argval.partition(".")[0] for i in steps if i.opname.endswith(("_NAME", "_GLOBAL"))}
     return names.union(*(_mentions(inner) for inner in code.co_consts if type(inner) is CodeType))
@@ -143,33 +151,40 @@ def _statements_for(answers: list[str], statements: list[Statement]) -> list[Sta
     """The statements that must run before these functions can be marked.
 
     Nearly all of a lesson's time goes on boards, charts and simulations. So a statement that uses
-    one of the slow modules, directly or not, is left out unless an answer may depend on it. That
-    is so if it defines a name that an answer needs, or can reach (and so change) such a variable.
-    `import *` always runs, because it may define any name.
+    one of the slow modules, directly or not, runs only in these cases:
+
+    - It defines a name that an answer needs.
+    - It can reach a variable that an answer needs, and so it might change that variable.
+    - It is an `import *`, which may define any name.
     """
-    uses: dict[str, set[str]] = {}
+    uses: dict[str, set[str]] = {}  # for each name, what the statements that define it mention
+    variables: set[str] = set()
     for statement in statements:
         for name in statement.defines:
             uses.setdefault(name, set()).update(statement.mentions)
+        if not _IMMUTABLE.match(statement.code):
+            variables |= statement.defines
+        for declared in re.findall(r"\bglobal (.*)", statement.code):
+            variables.update(declared.split(", "))
 
     def reachable(names: set[str]) -> set[str]:
         more = names.union(*(uses.get(name, ()) for name in names))
         return names if more == names else reachable(more)
 
-    variables = {name for s in statements if not _IMMUTABLE.match(s.code) for name in s.defines}
-    declared = re.findall(r"\bglobal (.*)", "\n".join(s.code for s in statements))
-    variables |= {name for names in declared for name in names.split(", ")}
-    reach = [reachable(statement.mentions) for statement in statements]
-    needed = reachable({*answers})
-    chosen = {n for n, s in enumerate(statements) if s.code.endswith("import *")}
-    while more := {
-        n
-        for n, statement in enumerate(statements)
-        if n not in chosen and (statement.defines & needed or reach[n] & needed & variables)
-    }:
-        chosen |= more
-        needed = needed.union(*(reach[n] for n in more))
-    return [s for n, s in enumerate(statements) if n in chosen or not reach[n] & _SLOW_MODULES]
+    def is_needed(statement: Statement, reached: set[str]) -> bool:
+        return bool(statement.defines & needed or reached & needed & variables)
+
+    # What a needed statement reaches is needed too, so repeat until nothing is added.
+    reach = [(statement, reachable(statement.mentions)) for statement in statements]
+    needed, size = reachable(set(answers)), 0
+    while len(needed) > size:
+        size = len(needed)
+        needed.update(*(reached for s, reached in reach if is_needed(s, reached)))
+    return [
+        s
+        for s, reached in reach
+        if is_needed(s, reached) or s.code.endswith("import *") or not reached & _SLOW_MODULES
+    ]
 
 
 # Running it
@@ -178,23 +193,24 @@ def _statements_for(answers: list[str], statements: list[Statement]) -> list[Sta
 class _Step(NamedTuple):
     cell: int
     action: Purpose | Literal["run"]
-    subject: str  # the exercise's name, or the code to run
+    subject: str  # the code to run, or else the exercise's name
 
 
 def run(hand_in: HandIn, purpose: Purpose, seconds: float) -> None:
     """Fill in `faults`. After a step that hangs or crashes, start again without that step."""
-    names = [name for name in EXERCISES[hand_in.lesson] if purpose == "mark" or name == BOT]
+    names = list(EXERCISES[hand_in.lesson]) if purpose == "mark" else [BOT]
     statements = _statements_for(names, hand_in.statements)
     # An answer is tried at the end of the notebook, where it has every helper. It is also tried
-    # after its own cell, in case a later cell reuses a name. But there is only one bot: the last.
-    cells = {name: s.cell for s in statements for name in s.defines & {*names} - {BOT}}
+    # after its own cell, in case a later cell reuses a name. But only the last bot counts, because
+    # that is the one that plays in the tournament.
+    cells = {name: s.cell for s in statements for name in s.defines & set(names) - {BOT}}
     steps = [_Step(statement.cell, "run", statement.code) for statement in statements]
     steps += [_Step(cell, purpose, name) for name, cell in sorted(cells.items())]
     steps = sorted(steps, key=lambda step: step.cell) + [_Step(0, purpose, name) for name in names]
-    hand_in.faults = dict.fromkeys(names, f"Not reached in {MOST_TRIES} tries.")
-    for _ in range(MOST_TRIES):
+    hand_in.faults = dict.fromkeys(names, f"Not reached in {MAX_TRIES} tries.")
+    for _ in range(MAX_TRIES):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            worker = parallel.Worker({"PYTHONHASHSEED": "0"})  # which fixes the order of a set
+            worker = parallel.Worker({"PYTHONHASHSEED": "0"})  # so that a set has a fixed order
             try:
                 worker.call(_prepare, scratch)
                 fatal = next((s for s in steps if not _survives(worker, hand_in, s, seconds)), None)
@@ -208,7 +224,7 @@ def run(hand_in: HandIn, purpose: Purpose, seconds: float) -> None:
 def _survives(worker: parallel.Worker, hand_in: HandIn, step: _Step, seconds: float) -> bool:
     """Take a step in the worker, note the result, and say whether the worker is still alive."""
     if step.action != "run" and not hand_in.faults[step.subject]:
-        return True
+        return True  # this answer has passed already
     try:
         with stoppable(_MemoryLimit(worker.pid)):
             fault, hand_in.pickled_bot = worker.call(_take, step, timeout=seconds)
@@ -218,7 +234,7 @@ def _survives(worker: parallel.Worker, hand_in: HandIn, step: _Step, seconds: fl
         fault = "Python ended."
     except Stopped:
         check_stop()  # it may have been the teacher's Ctrl-C
-        fault = f"Stopped for using over {MOST_MEMORY / 1e9:g} GB of memory."
+        fault = f"Stopped for using over {MAX_MEMORY / 1e9:g} GB of memory."
     if step.action != "run":
         hand_in.faults[step.subject] = fault
     elif fault:
@@ -227,18 +243,18 @@ def _survives(worker: parallel.Worker, hand_in: HandIn, step: _Step, seconds: fl
 
 
 class _MemoryLimit(Deadline):
-    """Like a deadline, it stops a worker: once that has used too much memory."""
+    """It stops a worker as a deadline does, but when the worker has used too much memory."""
 
     def __init__(self, pid: int) -> None:
-        import psutil  # which a browser lacks
-
         super().__init__(0)
-        self.process, self.gone, self.peak = psutil.Process(pid), psutil.Error, 0
+        self.pid, self.peak = pid, 0
 
     def is_set(self) -> bool:
-        with suppress(self.gone):
-            self.peak = max(self.peak, self.process.memory_info().rss)
-        return self.peak > MOST_MEMORY
+        import psutil  # a browser does not have it
+
+        with suppress(psutil.Error):  # the worker has ended
+            self.peak = max(self.peak, psutil.Process(self.pid).memory_info().rss)
+        return self.peak > MAX_MEMORY
 
 
 @dataclass(eq=False)
@@ -249,15 +265,18 @@ class HandedInBot:
     pickled: bytes = field(repr=False)
     scratch: str = field(repr=False)
 
-    def __call__(self, state: State, rng: np.random.Generator) -> str:
+    def _unpickle_bot(self) -> Any:
+        """A fresh copy of the student's function. A tournament takes one for each round."""
         if parallel.in_worker:
             _move_into(self.scratch)
+        return pickle.loads(self.pickled)
+
+    def __call__(self, state: State, rng: np.random.Generator) -> Any:
         return _unpickled(self)(state, rng)
 
 
-@lru_cache(maxsize=256)
-def _unpickled(bot: HandedInBot) -> Bot:
-    return cast(Bot, pickle.loads(bot.pickled))
+# The copy is kept outside the bot, so that the bot's own pickle never changes.
+_unpickled = lru_cache(maxsize=256)(HandedInBot._unpickle_bot)
 
 
 # The rest runs in the worker.
@@ -267,9 +286,9 @@ _default_rng = np.random.default_rng
 
 
 def _move_into(scratch: str) -> None:
-    """Files that a student saves go here, also if their path begins with ~."""
+    """Make this the working folder and the home folder, so that a student's files go there."""
     if os.environ.get("HOME") != scratch:
-        cache = cache_folder().absolute()  # these two would otherwise move with the home folder
+        cache = cache_folder().absolute()  # the caches must not move with the home folder
         os.environ.update(GAMELIB_CACHE=str(cache), MPLCONFIGDIR=str(cache / "matplotlib"))
         os.environ.update(HOME=scratch, USERPROFILE=scratch, MPLBACKEND="Agg")
         os.makedirs(scratch, exist_ok=True)
@@ -278,7 +297,7 @@ def _move_into(scratch: str) -> None:
 
 def _prepare(scratch: str) -> None:
     _move_into(scratch)
-    # The same work must get the same mark, so every random generator has a fixed seed.
+    # The same work must get the same mark, so a generator that is given no seed gets a fixed one.
     np.random.default_rng, random.Random = _seeded_rng, _SeededRandom  # type: ignore[misc]
     _seed_generators()
 
@@ -303,16 +322,16 @@ def _take(step: _Step) -> tuple[str, bytes]:
         if step.action == "run":
             exec(compile(step.subject, "<cell>", "exec", _FLAGS), _namespace)
             return "", b""
+        if not callable(answer := _namespace.get(step.subject)):
+            return f"There is no function called {step.subject}.", b""
         _seed_generators()
-        if step.action == "enter" and callable(_namespace.get(BOT)):
-            pickled = parallel.dumps(_namespace[BOT])
-            take_turn(pickle.loads(pickled), BOT_GAME.start(), np.random.default_rng(0))
-            return "", pickled
-        verdict = judge(step.subject, _namespace)
-        blank = verdict.status == "unsolved" and step.subject in _namespace
-        return "" if verdict.status == "solved" else _BLANK if blank else verdict.message, b""
+        if step.action == "mark":
+            feedback, pickled = judge(answer, CHECKS[step.subject]), b""
+        else:
+            pickled = parallel.dumps(answer)
+            feedback = judge(pickle.loads(pickled), first_move)
     except BaseException as error:
-        if step.action == "enter" and isinstance(error, BotError):
-            blank = "ellipsis" in error.reason.lower()
-            return _BLANK if blank else f"On its first move it {error.reason}.", b""
         return f"Stopped with {type(error).__name__}: {error}.", b""
+    if feedback.status == "solved":
+        return "", pickled
+    return "Not attempted." if feedback.status == "unsolved" else feedback.message, b""

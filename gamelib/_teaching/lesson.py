@@ -1,6 +1,6 @@
 """`lesson`: the checks, sliders and diagrams that the lessons' notebooks call.
 
-Marking imports this for every hand-in, so matplotlib and ipywidgets are imported only when needed.
+matplotlib and ipywidgets are imported inside the functions, so that `lesson.check` needs neither.
 """
 
 import base64
@@ -12,7 +12,8 @@ from gamelib._teaching.diagrams import draw_search, draw_tree, picture_labels
 from gamelib._teaching.exercises import check
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-# A click on a slider's track does not focus it, so the arrow keys would move to another cell.
+# A click on a slider's track does not give it the keyboard, so the arrow keys would move to another
+# cell. This script, in an invisible widget, gives the keyboard to the slider.
 _FOCUS_ON_CLICK = """export default { initialize: () => addEventListener("pointerup", (event) =>
   event.target.closest?.(".noUi-target")?.querySelector(".noUi-handle").focus()) }"""
 
@@ -43,7 +44,7 @@ class Sliders:
                 index=values.index(default) if default in values else 0,
                 description=name.replace("_", " "),
                 continuous_update=False,
-                style={"handle_color": "#0072B2"},  # the usual white is lost on a projector
+                style={"handle_color": "#0072B2"},  # the usual white is hard to see on a projector
                 layout={"width": "36em", "max_width": "100%"},
             )
             self._sliders[name].observe(self._on_change, "index")
@@ -66,6 +67,7 @@ class Sliders:
             self._error.value = f"Could not draw that. {type(error).__name__}: {error}"
 
     def _ipython_display_(self) -> None:
+        """Show the widget. Its picture goes with it, for a viewer that cannot show widgets."""
         from IPython import display
 
         from gamelib._board.fallback import fallback_output
@@ -80,7 +82,7 @@ class Sliders:
 
 
 def _as_png(draw: Callable[..., object], arguments: dict[str, object]) -> tuple[bytes, int]:
-    """The picture that `draw` returns, or else the figure that it draws; and its width."""
+    """A PNG file and its width: of the picture that `draw` returns, or the figure that it draws."""
     import matplotlib.pyplot as plt
 
     before = set(plt.get_fignums())

@@ -15,9 +15,10 @@ from gamelib._model import whole_number
 from gamelib._system.parallel import cores, parallel_map
 from gamelib._system.progress import ProgressBar
 from gamelib._teaching.edition import FOR_A_CLASS
-from gamelib._teaching.exercises import BOT, EXERCISES
+from gamelib._teaching.exercises import CHECKS, EXERCISES
 from gamelib._teaching.hand_in import PYTHON, HandedInBot, HandIn, Purpose, read, run
 
+#: Each student's files, by the student's name.
 Students = dict[str, list[HandIn]]
 
 
@@ -39,9 +40,10 @@ def marks(
     if lesson is not None:
         lessons = [list(EXERCISES)[whole_number("lesson", lesson, 1, len(EXERCISES)) - 1]]
     _run_all(students, lessons, "mark", seconds)
-    exercises, rows = [name for one in lessons for name in EXERCISES[one]], []
+    exercises = [exercise for name in lessons for exercise in EXERCISES[name]]
+    rows = []
     for hand_ins in students.values():
-        solved = [any(one.faults.get(name) == "" for one in hand_ins) for name in exercises]
+        solved = [any(file.faults.get(name) == "" for file in hand_ins) for name in exercises]
         rows.append([*map(int, solved), sum(solved), _as_text(_notes(hand_ins, lessons))])
     index = pd.Index(map(_as_text, students), name="student")
     return Marks(rows, index, [*exercises, "total", "notes"])
@@ -57,12 +59,12 @@ def class_bots(folder: str | os.PathLike[str], *, seconds: float = 60) -> dict[s
     >>> game = Triplets(columns=6, rows=6, colours=1, placement="gravity", starting_rule=False)
     >>> tournament(game, class_bots("hand-ins"), games=10, seed=1)  # doctest: +SKIP
     """
-    students, lessons = _read_folder(folder), [n for n in EXERCISES if BOT in EXERCISES[n]]
+    students, lessons = _read_folder(folder), ["5_write_a_bot"]
     _run_all(students, lessons, "enter", seconds)
     bots: dict[str, Bot] = {}
     for name, hand_ins in students.items():
-        if pickled := max((hand_in.pickled_bot for hand_in in hand_ins), default=b""):
-            bots[name] = HandedInBot(name, pickled, _scratch_for_bots().name)
+        if pickles := [hand_in.pickled_bot for hand_in in hand_ins if hand_in.pickled_bot]:
+            bots[name] = HandedInBot(name, pickles[0], _scratch_for_bots().name)
         else:
             print(_as_text(f"Left out {name}. {_notes(hand_ins, lessons)}"), file=sys.stderr)
     return bots
@@ -74,7 +76,7 @@ _scratch_for_bots = cache(tempfile.TemporaryDirectory[str])  # it is removed whe
 def _run_all(students: Students, lessons: list[str], purpose: Purpose, seconds: float) -> None:
     if not isinstance(seconds, Real) or not 0 < seconds <= 3600:
         raise ValueError(f"seconds must be a number above 0, and at most 3600, not {seconds!r}")
-    chosen = [one for hand_ins in students.values() for one in hand_ins if one.lesson in lessons]
+    chosen = [file for files in students.values() for file in files if file.lesson in lessons]
     with ProgressBar(len(chosen), "notebooks") as bar:
         at_once = min(4, cores())  # each may use 2 GB
         parallel_map(lambda h: run(h, purpose, seconds), chosen, at_once, lambda _: bar.update())
@@ -82,7 +84,8 @@ def _run_all(students: Students, lessons: list[str], purpose: Purpose, seconds: 
 
 # The table
 
-# Signs of syntax, or of a function, that came after the Python that is marking.
+# Signs that the code is for a newer Python: a syntax error in an f-string, a t-string, a generic
+# type or `except A, B`, or a name that is missing from a standard module.
 _NEWER = re.compile(
     r"""is not Python.*(\b[ft]r?["']|multiple exception|“type \w|“(def|class) \w+\[)"""
     r"|(module|from) '(copy|functools|itertools|math|random|statistics|typing)'"
@@ -99,7 +102,7 @@ class Marks(pd.DataFrame):
     def _repr_html_(self) -> str | None:
         if "notes" not in self.columns:
             return pd.DataFrame(self).to_html()
-        exercises = [name for names in EXERCISES.values() for name in names if name in self]
+        exercises = [name for name in CHECKS if name in self]
         shown = pd.DataFrame(self).drop(columns=exercises)
         solved = [", ".join(row.index[row == 1]) for _, row in self[exercises].iterrows()]
         shown.insert(list(shown).index("notes"), "solved", solved)
@@ -109,11 +112,13 @@ class Marks(pd.DataFrame):
 
 
 def _notes(hand_ins: list[HandIn], lessons: list[str]) -> str:
+    """Everything that went wrong for one student, with " | " between the notes."""
     theirs = [hand_in.lesson for hand_in in hand_ins if hand_in.lesson]
     notes = [f"Nothing for {lesson}." for lesson in lessons if theirs and lesson not in theirs]
     for hand_in in hand_ins:
-        if hand_in.lesson in ("", *lessons) and not (theirs and _is_packaging(hand_in)):
-            notes += list(dict.fromkeys(hand_in.problems))[:3]  # the rest mostly follow from these
+        if hand_in.lesson in ("", *lessons) and not (theirs and _is_not_work(hand_in)):
+            notes += list(dict.fromkeys(hand_in.problems))[:3]  # these mostly cause the others
+        # Exercises that have the same fault share one note.
         for fault in dict.fromkeys(filter(None, hand_in.faults.values())):
             names = [name for name in hand_in.faults if hand_in.faults[name] == fault]
             notes.append(f"{', '.join(names)}: {fault}")
@@ -124,15 +129,18 @@ def _notes(hand_ins: list[HandIn], lessons: list[str]) -> str:
     return text if hand_ins else "The folder is empty."
 
 
-def _is_packaging(hand_in: HandIn) -> bool:
-    """Whether a file is a course system's receipt, or came with the lessons and is not one."""
+def _is_not_work(hand_in: HandIn) -> bool:
+    """Whether a file is a course system's receipt, or one of our notebooks that is not a lesson."""
     receipt = re.search(r"(?i)_attempt_[\d-]+\.txt$|onlinetext|receipt", hand_in.path.name)
-    ours = {*hand_in.path.parts[-2:]} & {*FOR_A_CLASS} - {"lessons"}
+    ours = any(part in FOR_A_CLASS and part != "lessons" for part in hand_in.path.parts[-2:])
     return not hand_in.lesson and bool(receipt or ours)
 
 
 def _as_text(text: str) -> str:
-    """A spreadsheet runs a cell that begins like a formula, and may begin one at any semicolon."""
+    """Put a ' before anything that a spreadsheet would run as a formula.
+
+    Some spreadsheets split a row at semicolons, so the text after each semicolon counts too.
+    """
     text = "".join(letter if letter.isprintable() else " " for letter in text)
     return re.sub(r'(^|;)(?=[ "]*[=+\-@＝＋－＠])', r"\1'", text)  # noqa: RUF001
 
@@ -153,34 +161,38 @@ _OUR_NAMES = tuple(name.removesuffix(".ipynb") for name in (*FOR_A_CLASS, *EXERC
 
 
 def _read_folder(folder: str | os.PathLike[str]) -> Students:
-    """Each student's files. A student is a file or a subfolder, and has its name."""
+    """Each student's files. A student is a file or a subfolder, and has its name.
+
+    A subfolder may also hold a whole class, as when a download is unzipped. We assume that it does
+    if it has the same lesson twice, or if it is the only entry and looks like a download.
+    """
     read_once = cache(read)
 
     def files_in(entry: Path) -> list[HandIn]:
         inside = (path for path in entry.rglob("*") if _is_handed_in(path.relative_to(entry)))
         return [read_once(path) for path in [entry, *sorted(inside)] if not path.is_dir()]
 
-    def students_in(folder: Path, alone: bool) -> dict[Path, list[HandIn]]:
+    def students_in(folder: Path, only_entry: bool) -> dict[Path, list[HandIn]]:
         students: dict[Path, list[HandIn]] = {}
         groups = _groups(folder)
-        alone = alone and len(groups) == 1
+        only_entry = only_entry and len(groups) == 1
         for entries in groups:
             hand_ins = [hand_in for entry in entries for hand_in in files_in(entry)]
             lessons = [hand_in.lesson for hand_in in hand_ins if hand_in.lesson]
-            # A lesson that appears twice means two versions, or a whole class in one folder.
-            if len(set(lessons)) < len(lessons) or (alone and any(map(_is_a_download, entries))):
+            repeats = len(set(lessons)) < len(lessons)
+            if repeats or (only_entry and any(map(_is_a_download, entries))):
                 for entry in entries:
                     one_file = {entry: files_in(entry)}
-                    students |= students_in(entry, alone) if entry.is_dir() else one_file
-            else:
+                    students |= students_in(entry, only_entry) if entry.is_dir() else one_file
+            else:  # the row is named after the entry that has the lesson, and not after a receipt
                 best = max(entries, key=lambda entry: any(h.lesson for h in files_in(entry)))
                 students[folder / _SUFFIX.sub("", best.name)] = hand_ins
         return students
 
     folder = Path(folder).expanduser()
-    if not (students := students_in(folder, alone=True)):
+    if not (students := students_in(folder, only_entry=True)):
         raise ValueError(f"there are no hand-ins in {folder}")
-    if len(students) > 2:  # the name of a folder that holds the whole class is no help
+    if len(students) > 2:  # leave out of the names any folder that holds the whole class
         folder = Path(os.path.commonpath([path.parent for path in students]))
     return {path.relative_to(folder).as_posix(): files for path, files in students.items()}
 
@@ -201,7 +213,7 @@ def _groups(folder: Path) -> list[list[Path]]:
 
 
 def _is_a_download(folder: Path) -> bool:
-    """Whether a folder that has nothing beside it holds a class, and not one student's work."""
+    """Whether a folder holds a class. In one student's folder, some name is one of ours."""
     groups = _groups(folder) if folder.is_dir() else []
     if len(groups) == 1:
         return any(map(_is_a_download, groups[0]))

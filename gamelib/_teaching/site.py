@@ -13,20 +13,20 @@ from pathlib import Path
 
 from jupyter_core.paths import jupyter_path
 
-from gamelib._teaching.edition import FOR_A_CLASS, notebook_files
+from gamelib._teaching.edition import notebook_files
 
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
-#: Pyodide has builds of these. It finds what a cell imports, but not what gamelib does.
+#: Pyodide has its own builds of these. It loads what a cell imports, but not what gamelib imports.
 FROM_PYODIDE = (
     *("charset-normalizer", "cloudpickle", "matplotlib", "numpy", "pandas"),
     *("pillow", "platformdirs", "scipy", "tqdm", "typing-extensions"),
 )
-#: These are packed from this environment, so that each widget's two halves are of one version.
+#: These are copied from this environment, so that a widget's Python and JavaScript match.
 BUNDLED = ("anywidget", "comm", "gamelib", "ipywidgets", "psygnal")
 _KERNEL_EXTENSION = "@jupyterlite/pyodide-kernel-extension"
 _EXTENSIONS = (_KERNEL_EXTENSION, "@jupyter-widgets/jupyterlab-manager", "anywidget")
-# From the kernel's script, in extensions/@jupyterlite/pyodide-kernel-extension/static. With no
-# address of its own, the site works from any folder of any host.
+# This is relative to the kernel's script, which is four folders deep. So the site works in any
+# folder of any host.
 _WHEELS_URL = "../../../../wheels"
 #: How many games an analysis plays. A browser plays about a thousand a second.
 _GAMES = "GAMES = 2_000"
@@ -53,7 +53,7 @@ def build_site(folder: Path, student: bool) -> None:
     """Write the site's static files. Nothing is downloaded. An OSError says what went wrong."""
     for name in "jupyterlite_pyodide_kernel", "jupyter_server":
         import_module(name)  # fail at once without the extra `site`
-    # An earlier site's files would stay on show, and its solutions with them.
+    # If an earlier site's files were left there, its solutions would stay public.
     if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
         raise OSError(f"{folder} is not empty. Choose a new folder, or delete that one first.")
     with tempfile.TemporaryDirectory() as scratch:
@@ -88,13 +88,15 @@ def pack_wheel(name: str, folder: Path) -> Path:
 
 
 def _notebooks(student: bool) -> dict[Path, bytes]:
-    files = notebook_files(student, only=FOR_A_CLASS)
+    """The notebooks, set to use the browser's kernel, and with fewer games in the analyses."""
+    files = notebook_files(student, studies=False)
     for name in files:
         if name.suffix == ".ipynb":
             notebook = json.loads(files[name])
             notebook["metadata"]["kernelspec"] = _KERNEL
-            for cell in notebook["cells"] if name.parts[0] == "analyses" else ():
-                cell["source"] = re.sub(r"(?m)^GAMES = [\d_]+", _GAMES, "".join(cell["source"]))
+            if name.parts[0] == "analyses":
+                for cell in notebook["cells"]:
+                    cell["source"] = re.sub(r"(?m)^GAMES = [\d_]+", _GAMES, "".join(cell["source"]))
             files[name] = json.dumps(notebook).encode()
     return {"files" / name: content for name, content in files.items()}
 

@@ -7,7 +7,7 @@ import nbformat.sign
 import pytest
 
 from gamelib.__main__ import _main
-from gamelib._teaching.edition import FOR_A_CLASS, list_as_shipped, notebook_files
+from gamelib._teaching.edition import list_as_shipped, notebook_files
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 
@@ -54,7 +54,7 @@ def test_a_lesson_differs_from_its_source_only_by_folded_explanations(handed_out
                 assert cell.source == ours.source
 
 
-@pytest.mark.parametrize("choice", [{}, {"student": True}, {"only": FOR_A_CLASS}], ids=str)
+@pytest.mark.parametrize("choice", [{}, {"student": True}, {"studies": False}], ids=str)
 def test_links_work_in_a_copy(choice, tmp_path):
     files = notebook_files(**choice)
     present = {tmp_path / name for name in files}

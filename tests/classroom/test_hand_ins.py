@@ -13,8 +13,9 @@ import pytest
 
 from gamelib import class_bots, marks, tournament
 from gamelib._teaching import hand_in as running
+from gamelib._teaching.checks import SMALL_TRIPLETS as BOT_GAME
 from gamelib._teaching.edition import notebook_files
-from gamelib._teaching.exercises import BOT_GAME, EXERCISES
+from gamelib._teaching.exercises import EXERCISES
 
 FIRST = "count_tricoles"
 COUNT = f"def {FIRST}(colours, length):\n    return (colours**length + colours**half(length)) // 2"
@@ -199,7 +200,7 @@ def test_an_endless_answer_costs_only_its_own_mark_and_leaves_no_process(tmp_pat
 
 
 def test_a_cell_that_eats_the_memory_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "MOST_MEMORY", 300_000_000)
+    monkeypatch.setattr(running, "MAX_MEMORY", 300_000_000)
     hand_in(tmp_path / "ann.ipynb", f"if hoard := b'x' * 310_000_000:\n{FOR_EVER}", MIRROR)
     ann = marks(tmp_path, lesson=1).loc["ann"]
     assert ann.mirror == 1

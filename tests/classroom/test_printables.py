@@ -55,9 +55,24 @@ def test_the_sheet_lists_each_tricole_once(pages):
     assert sorted(re.findall("...", letters)) == sorted(Tricole.tricoles)
 
 
+def occupied(rows):
+    rows = enumerate(reversed(rows), 1)
+    return ",".join(
+        f"{x}{y}" for y, row in rows for x, cell in zip("abcde", row, strict=False) if cell != "."
+    )
+
+
+def test_the_rules_are_complete_and_end_above_the_examples(pages):
+    for title in GAMES:
+        page = pages[title]
+        lines = [text for text in page.ax.texts[2:] if text.get_horizontalalignment() == "left"]
+        assert {"Set up", "The aim", "Your turn", "The end"} <= {line.get_text() for line in lines}
+        assert max(line.get_position()[1] for line in lines) < page.ax.dataLim.ymin - 2
+
+
 def test_the_rules_agree_with_terzettos_examples():
-    shaken = Terzetto().start().play("shake:" + ",".join(_SHAKE))
-    fell, turned, flipped = ("R@" + ",".join(cells) for cells in _TERZETTO_EXAMPLES.values())
+    shaken = Terzetto().start().play("shake:" + occupied(_SHAKE))
+    fell, turned, flipped = ("R@" + occupied(rows) for rows in _TERZETTO_EXAMPLES.values())
     assert shaken.play(fell).scores == shaken.play(turned).scores == (3, 0)
     with pytest.raises(IllegalMove):
         shaken.play(flipped)

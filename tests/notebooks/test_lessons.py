@@ -13,8 +13,8 @@ import pytest
 from scipy.stats import binom
 
 from gamelib import Terzetto, Tricole, Triplets, lesson, simulate
-from gamelib._teaching.checks import TIC_TAC_TOE_LENGTH
-from gamelib._teaching.exercises import BOT_GAME, EXERCISES, judge
+from gamelib._teaching.checks import SMALL_TRIPLETS, TIC_TAC_TOE_LENGTH
+from gamelib._teaching.exercises import EXERCISES
 from tests.notebooks.answers import RIGHT, WRONG
 from tests.notebooks.running import ROOT, cells, check_stored_outputs, reading, run
 
@@ -148,7 +148,7 @@ def test_game_trees_says_what_it_finds():
 
 def test_write_a_bot_says_what_it_finds():
     n, says = reading("5_write_a_bot")
-    assert n.game == BOT_GAME
+    assert n.game == SMALL_TRIPLETS
     shown = "".join(run("5_write_a_bot").shown)
     found = re.findall(r"(\d+)% in \d+ games .* (\d+)% to (\d+)%", shown)
     itself, centre, greedy, careful_greedy, careful_centre = np.array(found, int)
@@ -217,7 +217,7 @@ def verdict_on(name, code):
     if name == "my_bot":  # which builds on the exercise before it
         exec(SOLUTIONS["friends"], names)
     exec(code, names)
-    return judge(name, names)
+    return lesson.check(names[name])
 
 
 def function(name, body):
@@ -260,7 +260,6 @@ def test_nonsense_gets_a_hint_and_no_traceback(name):
 
 def test_a_check_says_what_to_give_it():
     assert "without brackets" in lesson.check(126).message
-    assert "no function called mirror" in judge("mirror", {"mirror": 3}).message
 
 
 def test_a_verdict_shows_an_answer_as_text():
