@@ -7,7 +7,6 @@ million. NumPy works on thousands of boards at a time, so nothing here needs the
 """
 
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
@@ -31,25 +30,14 @@ _SOURCE = Path(__file__).read_text(encoding="utf-8")
 _lock = threading.Lock()
 
 
-class Shape(NamedTuple):
-    """A pattern, turned one way. Its first marble is on one of `anchors`."""
-
-    second: int  # how many cells after the first marble
-    third: int
-    anchors: int
-
-    def fitting(self, free: Any) -> Any:
-        """On one board or on an array of them, the anchors where this shape fits."""
-        return self.anchors & free & free >> self.second & free >> self.third
-
-
 class Pattern(NamedTuple):
     name: str
     chance: float
-    shapes: tuple[Shape, ...]
+    #: Each way to put it on an empty board, as the set of the three cells that it covers.
+    placings: tuple[int, ...]
 
     def fits(self, free: int) -> bool:
-        return any(shape.fitting(free) for shape in self.shapes)
+        return any(free & cells == cells for cells in self.placings)
 
 
 Shaker: TypeAlias = tuple[Pattern, ...]
@@ -60,19 +48,15 @@ def shaker_of(game: "Terzetto") -> Shaker:
     """The patterns and where they may go, as the rules list them on an empty board."""
     patterns = []
     for name, chance in game.patterns().items():
-        anchors: dict[tuple[int, int], int] = defaultdict(int)
-        for move in game.start().play(f"shake:{name}").moves():
-            first, second, third = sorted(map(_number, _cells_in(move)))
-            anchors[second - first, third - first] |= 1 << first
-        shapes = tuple(Shape(*steps, anchors[steps]) for steps in sorted(anchors))
-        patterns.append(Pattern(name, chance, shapes))
+        moves = game.start().play(f"shake:{name}").moves()
+        placings = {_bits(_cells_in(move)) for move in moves}
+        patterns.append(Pattern(name, chance, tuple(sorted(placings))))
     return tuple(patterns)
 
 
 def mirror_image(pattern: Pattern, shaker: Shaker) -> Pattern:
     """The only pattern that fits on the three cells of this one, once they are flipped over."""
-    first = (shape := pattern.shapes[0]).anchors.bit_length() - 1
-    cells = (divmod(first + step, SIDE) for step in (0, shape.second, shape.third))
+    cells = [divmod(cell, SIDE) for cell in range(CELLS) if pattern.placings[0] >> cell & 1]
     flipped = sum(1 << SIDE * row + column for column, row in cells)
     return next(other for other in shaker if other.fits(flipped))
 
@@ -89,7 +73,7 @@ class Boards:
             self._numbers[symmetry(free) >> 1] = numbers
 
     def number(self, free: Any) -> Any:
-        return self._numbers[free >> 1]
+        return self._numbers.take(free >> 1)
 
     def batches(self) -> Iterator[tuple[int, slice]]:
         """Runs of boards that have the same number of marbles, each with that number."""
@@ -102,18 +86,10 @@ class Boards:
     def placings(self, free: Array, pattern: Pattern) -> tuple[Array, Array]:
         """Every way to place a pattern: a board's index in `free`, and the next one's number."""
         check_stop()
-        before, after = [], []
-        for shape in pattern.shapes:
-            marbles = np.uint32(1 | 1 << shape.second | 1 << shape.third)
-            anchors, boards = shape.fitting(free), np.arange(len(free))
-            while len(left := np.flatnonzero(anchors)):  # take each board's lowest anchor in turn
-                anchors, boards = anchors[left], boards[left]
-                lowest = anchors & -anchors
-                before.append(boards)
-                after.append(free[boards] ^ lowest * marbles)
-                anchors = anchors ^ lowest
-        none = np.zeros(0, np.intp)
-        return np.concatenate([*before, none]), self.number(np.concatenate([*after, none]))
+        fitting = [(free & cells == cells).nonzero()[0] for cells in pattern.placings]
+        before = np.concatenate(fitting)
+        covered = np.array(pattern.placings, np.uint32).repeat(list(map(len, fitting)))
+        return before, self.number(free.take(before) ^ covered)
 
 
 @cache
@@ -134,7 +110,7 @@ def work_back(boards: Boards, shaker: Shaker, misses: int) -> Array:
                 for pattern in shaker:
                     before, after = boards.placings(free, pattern)
                     best = np.full(len(free), -1.0)
-                    np.maximum.at(best, before, values[after])
+                    np.maximum.at(best, before, values.take(after))
                     fit += pattern.chance * (best >= 0)
                     fill += pattern.chance * np.maximum(best, 0)
                 values[batch] = np.minimum(fill * shakes_made(fit, misses), 1)

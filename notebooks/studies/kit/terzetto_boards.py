@@ -7,6 +7,7 @@ rates each one: the player leaves the board with the highest rating, choosing at
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from gamelib import Terzetto
 
@@ -25,7 +26,7 @@ def _placings(pattern):
 
 
 def _count(boards):
-    return np.bitwise_count(boards).astype(float)
+    return np.bitwise_count(boards).astype(np.int16)
 
 
 def middle_kept(boards):
@@ -53,11 +54,12 @@ def _and_last_shake(boards):
 
 def shakes_that_fit(boards):
     """How many of the 84 shakes fit each board."""
-    fits = np.zeros(len(boards))
+    which, different = pd.factorize(boards)
+    fits = np.zeros(len(different))
     for pattern, chance in SOLO.patterns().items():
         placings = _placings(pattern)
-        fits += round(84 * chance) * (boards[:, None] & placings == placings).any(axis=1)
-    return fits
+        fits += round(84 * chance) * (different[:, None] & placings == placings).any(axis=1)
+    return fits[which]
 
 
 RULES = {
@@ -70,24 +72,25 @@ RULES = {
 
 def fill_chance(rule, game=SOLO):
     """The exact chance that a rule fills a Solo board, with the shaker that `game` has."""
-    boards, chances = np.array([EMPTY], np.uint32), np.ones(1)
+    chances = pd.Series([1.0], np.array([EMPTY], np.uint32))  # of reaching each board
     for _ in range(8):
-        steps = [_place(boards, chances * p, name, rule) for name, p in game.patterns().items()]
-        after, shares = map(np.concatenate, zip(*steps, strict=True))
-        boards, which = np.unique(_canonical(after), return_inverse=True)
-        chances = np.bincount(which, shares)
+        steps = [_place(chances * p, name, rule) for name, p in game.patterns().items()]
+        chances = pd.concat(steps).groupby(level=0, sort=False).sum()
+        chances = chances.groupby(_canonical(chances.index.to_numpy())).sum()
     return float(chances.sum())
 
 
-def _place(boards, chances, pattern, rule):
-    """The boards that a rule makes by placing this pattern, and the chance of each."""
-    placings = _placings(pattern)
-    before, placing = np.nonzero(boards[:, None] & placings == placings)
-    after = boards[before] ^ placings[placing]
-    ratings, best = rule(after), np.full(len(boards), -np.inf)
+def _place(chances, pattern, rule):
+    """The chance of each board that a rule makes by placing this pattern."""
+    boards, placings = chances.index.to_numpy(), _placings(pattern)
+    fitting = [np.flatnonzero(boards & placing == placing) for placing in placings]
+    before = np.concatenate(fitting)
+    after = boards[before] ^ placings.repeat(list(map(len, fitting)))
+    ratings, best = rule(after).astype(float), np.full(len(boards), -np.inf)
     np.maximum.at(best, before, ratings)
-    before, after = before[ratings == best[before]], after[ratings == best[before]]
-    return after, chances[before] / np.bincount(before)[before]
+    chosen = np.flatnonzero(ratings == best[before])
+    before, after = before[chosen], after[chosen]
+    return pd.Series(chances.to_numpy()[before] / np.bincount(before)[before], after)
 
 
 def _canonical(boards):

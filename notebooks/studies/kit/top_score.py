@@ -16,9 +16,12 @@ TEMPERATURE = 0.4
 
 def tricoles(lines, plan):
     """The four tricoles of each line. A colour is written as its markers, in alphabetical order."""
-    for hexes in ([plan[cell] for cell in line] for line in lines):
-        for now in [-1, *(time for time, _, _ in hexes)]:
-            colours = [min(a + b, b + a) if time <= now else a for time, a, b in hexes]
+    for line in lines:
+        hexes = [plan[cell] for cell in line]
+        colours = [first for _, first, _ in hexes]
+        yield tuple(min(colours, colours[::-1]))
+        for n in sorted(range(3), key=hexes.__getitem__):
+            colours[n] = "".join(sorted(hexes[n][1:]))
             yield tuple(min(colours, colours[::-1]))
 
 
@@ -39,5 +42,6 @@ def find_markers(lines, target, seed):
         change.subtract(tricoles(through[cell], plan))
         gain = sum((sheet[name] + more > 0) - (name in sheet) for name, more in change.items())
         if rng.random() < math.exp(gain / TEMPERATURE):
-            plan, sheet = new_plan, sheet + change
+            plan = new_plan
+            sheet += change
     raise TimeoutError(f"no plan for {target} points was found: try another seed")
