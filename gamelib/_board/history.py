@@ -6,8 +6,6 @@ on the value, no board can overwrite another's entry. An entry is deleted only w
 holds all of its moves, or when there are `LIMIT` newer ones.
 """
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import itertools
@@ -48,27 +46,28 @@ def write(session: Session, state: State) -> str:
     return record
 
 
-def notes_in(record: str) -> dict[int, str]:
+def _notes_in(record: str) -> dict[int, str]:
     """The comments in a record, by the number of the line that each ends or follows."""
     notes: dict[int, str] = {}
     number = 0
     for line in record.splitlines():
         text, comment = found.groups("") if (found := _COMMENT.fullmatch(line)) else (line, "")
-        number += bool(text.strip() or not comment)
+        if text.strip() or not comment:  # a line that is only a comment is not counted
+            number += 1
         if comment:
             notes[number] = notes.get(number, "") + ("  " if text.strip() else "\n") + comment
     return notes
 
 
-def read(data: bytes | str, game: Game, bots: Sequence[Agent]) -> tuple[State, Seating, list[str]]:
-    """A record's last state, its players, and any bots of theirs that are not among `bots`.
+def read(data: bytes | str, game: Game, bots: Sequence[Agent]) -> tuple[Session, list[str]]:
+    """The game in a record, and the names of any of its bots that are not among `bots`.
 
     Any board opens a record of the three games, and a house rule's board opens its own too.
     """
     errors = []
     for rules in [None] if game._shipped else [game, None]:
         try:
-            state, names, words = read_record(data, rules)
+            state, names, kinds = read_record(data, rules)
             break
         except RecordError as error:
             errors.append(str(error).replace("as load(path, game=...)", "to play()"))
@@ -76,25 +75,30 @@ def read(data: bytes | str, game: Game, bots: Sequence[Agent]) -> tuple[State, S
         raise Refusal(errors[0])
     seats = state.game.seats
     names = tuple(name[:_LONGEST_NAME] for name in names) or ("",) * seats
-    firsts = range(seats)
-    if words and state.game._sides < seats:
-        firsts = range(words[0].endswith(_SECOND_TEAM), seats, 2)
-        words = (words[0].removesuffix(_SECOND_TEAM), *words[1:])
+    firsts = range(seats)  # the people who may have started
+    if kinds and state.game._sides < seats:
+        firsts = range(kinds[0].endswith(_SECOND_TEAM), seats, 2)
+        kinds = (kinds[0].removesuffix(_SECOND_TEAM), *kinds[1:])
     found: list[Agent | None] = []
-    for word in words or names:  # if the record has only names, "Easy bot" is still a bot
-        unused = sorted(bots, key=lambda bot: any(bot is other for other in found))
-        agents = [*unused, *AGENTS]
-        found.append(next((a for a in agents if _means(word.casefold(), a, bool(words))), None))
-    missing = [word for word, agent in zip(words, found, strict=False) if agent is None]
+    for word in kinds or names:  # if the record has only names, "Easy bot" is still a bot
+        # Two of a user's bots may have one name, so those that have no seat yet come first.
+        agents = [*sorted(bots, key=lambda bot: any(bot is other for other in found)), *AGENTS]
+        found.append(next((a for a in agents if _means(word.casefold(), a, bool(kinds))), None))
+    missing = [kind for kind, agent in zip(kinds, found, strict=False) if agent is None]
     players = [Player(agent or HUMAN, name) for agent, name in zip(found, names, strict=True)]
-    # "Player 2" in the first seat shows who started, so take the order that explains most names.
+    # A record lists seats, not people. "Player 2" in the first seat shows who started, so take
+    # the order in which the most names are the usual ones.
     seatings = (_seating(players, first) for first in firsts)
-    return state, min(seatings, key=lambda s: sum(bool(p.name) for p in s.people)), missing
+    session = Session(state, min(seatings, key=lambda s: sum(bool(p.name) for p in s.people)))
+    with contextlib.suppress(UnicodeError):
+        session.notes = _notes_in(data if isinstance(data, str) else data.decode())
+    return session, missing
 
 
-def _means(word: str, agent: Agent, is_level: bool) -> bool:
+def _means(word: str, agent: Agent, is_kind: bool) -> bool:
+    """Whether a word in a record stands for an agent: "easy bot 2" does, and so may "easy"."""
     kind = re.escape(Player(agent).kind.casefold())
-    return bool(re.fullmatch(f"{kind}( [1-4])?", word)) or (is_level and word == agent)
+    return bool(re.fullmatch(f"{kind}( [1-4])?", word)) or (is_kind and word == agent)
 
 
 def _seating(players: Sequence[Player], first: int) -> Seating:
@@ -126,16 +130,19 @@ def digest(text: str) -> str:
 
 class KeptGame(NamedTuple):
     record: str
-    moves: str  # each followed by a space, so that one game may be seen to begin another
+    moves: str  # each has a space after it, so that `startswith` compares whole moves
     title: str
     resumable: bool  # a person was playing it, and it is not over
     board: str  # a digest of the state that was given to `play`
     time: float
     attempt: dict[str, Any]  # the fields of an `Attempt`, but for its rolls
 
-    def begins(self, moves: str, seed: str) -> bool:
-        """Whether all of this game is also in another."""
-        return self.attempt["seed"] == seed and moves.startswith(self.moves)
+    @property
+    def seed(self) -> str:
+        return str(self.attempt["seed"])
+
+    def is_part_of(self, moves: str, seed: str) -> bool:
+        return self.seed == seed and moves.startswith(self.moves)
 
 
 def moves_of(state: State) -> str:
@@ -162,7 +169,7 @@ class History:
         last = session.line[-1]
         attempt = {name: value for name, value in vars(session.attempt).items() if name != "rolls"}
         moves = plural(sum(state.player != CHANCE for state in session.line[:-1]), "move")
-        title = f"{type(last.game).__name__}, {moves}{', finished' * last.over}"
+        title = f"{type(last.game).__name__}, {moves}{', finished' if last.over else ''}"
         title += f" · {', '.join(session.names)}"
         resumable = bool(session.people) and not last.over
         record = write(session, last)
@@ -189,18 +196,19 @@ class History:
             return KeptGame(**value)
         if not key.startswith(_VERSION_1):
             raise ValueError("a later version wrote this")
-        state, seating, _ = read(value["record"], self._start.game, [])
-        attempt = Attempt(digest(key + value["record"]), repr(state.game), False)
-        kept = self._kept(Session(state, seating, attempt), key.rpartition("|")[2])
+        session, _ = read(value["record"], self._start.game, [])
+        session.attempt = Attempt(digest(key + value["record"]), repr(session.game), False)
+        kept = self._kept(session, key.rpartition("|")[2])
         return kept._replace(record=value["record"])
 
     def _add(self, games: Sequence[KeptGame]) -> None:
-        keys = {id(game): key for key, game in self.games.items()}
-        branches: dict[str, list[KeptGame]] = {}
+        """Add games. Drop those that are a part of a longer one, and those that are too old."""
+        keys = {id(game): key for key, game in self.games.items()}  # to save computing them again
+        branches: dict[str, list[KeptGame]] = {}  # by seed
         for game in sorted([*self.games.values(), *games], key=lambda g: (len(g.moves), g.time)):
-            seed = game.attempt["seed"]
-            others = [g for g in branches.get(seed, []) if not g.begins(game.moves, seed)]
-            branches[seed] = [*others, game]
+            shorter = branches.get(game.seed, [])
+            branches[game.seed] = [g for g in shorter if not g.is_part_of(game.moves, game.seed)]
+            branches[game.seed].append(game)
         kept = sorted(itertools.chain(*branches.values()), key=lambda game: game.time)
         # Of an old Solo game only the result is kept, since the player's record depends on it.
         old = (game for game in kept[:-LIMIT] if game.attempt["counts"])
@@ -217,17 +225,17 @@ class History:
         """Every game but the one on the board, newest first."""
         current = moves_of(session.line[-1]), session.attempt.seed
         games = reversed(self.games.items())
-        return {key: game for key, game in games if game.record and not game.begins(*current)}
+        return {key: game for key, game in games if game.record and not game.is_part_of(*current)}
 
     def offer(self, session: Session, since: float) -> str | None:
         """The key of the latest unfinished game that suits this board, if it is recent enough."""
         rules, start, seen = repr(self._start.game), moves_of(self._start), set()
         for key, game in self.others(session).items():
             suits = game.attempt["rules"] == rules and game.moves.startswith(start)
-            is_newest = game.attempt["seed"] not in seen  # of its game's branches
-            if game.resumable and is_newest and (suits or game.board == self._board):
+            is_newest_branch = game.seed not in seen
+            if game.resumable and is_newest_branch and (suits or game.board == self._board):
                 return key if game.time > since else None
-            seen.add(game.attempt["seed"])
+            seen.add(game.seed)
         return None
 
     def attempt_with(self, state: State) -> Attempt | None:
@@ -235,7 +243,7 @@ class History:
         rules, moves = repr(state.game), moves_of(state)
         for game in reversed(self.games.values()) if moves else ():
             if game.attempt["rules"] == rules and game.moves.startswith(moves):
-                return self.attempts[game.attempt["seed"]]
+                return self.attempts[game.seed]
         return None
 
     def tally(self, current: Attempt) -> tuple[int, list[int]]:
@@ -247,7 +255,7 @@ class History:
         for attempt in sorted(self.attempts.values(), key=lambda attempt: attempt.played_at):
             is_done = attempt.played_at and (attempt is not current or attempt.won is not None)
             if attempt.counts and attempt.rules == current.rules and is_done:
-                wins += [losses + 1] * bool(attempt.won)
+                wins += [losses + 1] if attempt.won else []
                 losses = 0 if attempt.won else losses + 1
         return losses, wins
 

@@ -60,14 +60,28 @@ def tag(kind: str, /, *contents: Content, **attributes: object) -> Html:
 
 @functools.lru_cache(maxsize=4096, typed=True)
 def _attribute(key: str, value: object) -> str:
-    if isinstance(value, bool):
-        value = str(value).lower() if key.startswith("aria_") else "" if value else None
+    if isinstance(value, bool) and key.startswith("aria_"):
+        value = str(value).lower()
+    elif isinstance(value, bool):
+        value = "" if value else None
     return "" if value is None else f' {key.replace("_", "-")}="{as_text(str(value))}"'
 
 
 @functools.cache
 def _classes(styles: str) -> str:
     return _attribute("class", " ".join(f"gl-{word}" for word in styles.split(".") if word) or None)
+
+
+def styled(kind: str, **classes: object) -> str:
+    """`styled("div.seat", won=True, active=False)` is "div.seat.won"."""
+    return ".".join([kind, *(name for name, applies in classes.items() if applies)])
+
+
+def row(label: str, *contents: Content) -> Html:
+    """A row of a dialog. An empty one keeps its place, so that those below it keep the focus."""
+    controls = join(*contents)
+    group = tag("div.choices", controls, role="group", aria_label=label)
+    return tag("div.row", controls and (tag("span.label", label), group), hidden=not controls)
 
 
 def button(kind: str, content: Content, value: object = None, **attributes: object) -> Html:

@@ -5,7 +5,7 @@ import contextlib
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import TypeVar
 
@@ -17,21 +17,25 @@ from gamelib._system.stopping import interruptible
 T = TypeVar("T")
 
 PACE = 0.55  # a bot's move takes at least this many seconds, so that people can follow it
-#: How long cancelled work may go on before it is interrupted. Our own code stops when it is asked
-#: to, unless it is compiling or a house rule is stuck.
-_PATIENCE_WITH_OURS, _PATIENCE_WITH_USERS = 20.0, 0.5
+#: The seconds that cancelled work may go on before it is interrupted. Our own code stops by
+#: itself, unless it is compiling or a house rule is stuck. A user's bot never does.
+_PATIENCE, _PATIENCE_WITH_USERS_BOTS = 20.0, 0.5
 #: These bots play in Python until they are compiled. "hard" would be too much weaker.
 _QUICK_IN_PYTHON = ("greedy", "easy", "medium")
 
 
 class Jobs:
-    """Everything that changes a board holds `lock`. A job holds it only to finish."""
+    """A board's jobs. Each has a name, and only one job of each name runs at a time.
+
+    Whatever changes the board holds `lock`. A job takes it only when its result is ready.
+    """
 
     def __init__(self, repaint: Callable[[], None]) -> None:
         self.lock = threading.RLock()
         self.failure: BaseException | None = None
+        self.running: dict[Hashable, threading.Event] = {}  # each event cancels its job
         self._repaint = repaint
-        self._queue: deque[Callable[[], None]] = deque()  # for scripts that have no threads
+        self._queue: deque[Callable[[], None]] = deque()  # for a script that has no threads
         self._draining = False
 
     @contextlib.contextmanager
@@ -49,33 +53,31 @@ class Jobs:
                 self._queue.popleft()()
             self._draining = False
 
-    def start(
-        self,
-        work: Callable[[], T],
-        finish: Callable[[T], None],
-        give_up: Callable[[], None],
-        pace: float = 0,
-        patience: float = _PATIENCE_WITH_OURS,
-    ) -> threading.Event:
-        """Call `finish(work())` after at least `pace` seconds. Set the event to cancel it."""
-        cancelled = threading.Event()
+    def cancel(self, *names: Hashable) -> None:
+        for name in self.running.keys() & names:
+            self.running.pop(name).set()
 
-        def fail(error: BaseException) -> None:
-            give_up()
-            self.failure = error
+    def start(
+        self, name: Hashable, work: Callable[[], T], finish: Callable[[T], None], pace: float = 0
+    ) -> None:
+        """Call `finish(work())` after at least `pace` seconds, unless the job is cancelled."""
+        if name in self.running:
+            return
+        cancelled = self.running[name] = threading.Event()
 
         def run(pace: float) -> None:
             due = time.monotonic() + pace
             if cancelled.wait(pace / 5):  # first let the change that led here be painted
                 return
             try:
-                conclude = partial(finish, interruptible(work, cancelled, patience))
+                conclude = partial(finish, interruptible(work, cancelled, _PATIENCE))
             except BaseException as error:  # even sys.exit() in a bot must not hang the board
-                conclude = partial(fail, error)
+                conclude = partial(setattr, self, "failure", error)
             cancelled.wait(max(0, due - time.monotonic()))
             with self.lock:
                 if not cancelled.is_set():
                     with self.changing():
+                        del self.running[name]
                         conclude()
 
         try:
@@ -85,68 +87,53 @@ class Jobs:
                 asyncio.get_running_loop().call_later(max(pace, 0.05), run, 0)
             except RuntimeError:
                 self._queue.append(partial(run, 0))
-        return cancelled
 
 
 class Bots:
-    """The turns that no person takes. Call it only while holding `jobs.lock`."""
+    """Takes the turns that no person takes, as the job "turn".
+
+    NumPy and the bots are imported only when they are needed, so that a board appears sooner.
+    """
 
     def __init__(self, jobs: Jobs) -> None:
-        self.thinking = False
-        self.may_print = False  # whether the bot that is thinking is a user's
-        self.note = ""  # says so if the bots have less time than usual
+        self.note = ""  # tells the player if the bots have less time than usual
         self.printout = Printout()
-        self._jobs, self._cancel = jobs, threading.Event()
-        self._compiling: dict[tuple[str, Game], threading.Event] = {}
-        self._compiled: set[tuple[str, Game]] = set()
+        self._jobs = jobs
+        self._compiled: set[tuple[Agent, Game]] = set()
 
-    def stop(self) -> None:
-        self._cancel.set()
-        self.thinking = self.may_print = False
-
-    def close(self) -> None:
-        self.stop()
-        while self._compiling:
-            self._compiling.popitem()[1].set()
+    @property
+    def thinking(self) -> bool:
+        return "turn" in self._jobs.running
 
     def prepare(self, session: Session) -> None:
         """Compile the built-in bots while the person thinks."""
-
-        def finish(key: tuple[str, Game], note: str | None) -> None:
-            self._compiled.add(key)
-            self.note = note or self.note
-
         for agent, _ in session.players:
             key = str(agent), session.game
-            if agent in (*_QUICK_IN_PYTHON, "hard") and key not in self._compiling:
-                work = partial(_compile, *key)
-                self._compiling[key] = self._jobs.start(work, partial(finish, key), lambda: None)
+            if agent in (*_QUICK_IN_PYTHON, "hard") and key not in self._compiled:
+                self._jobs.start(key, partial(self._compile, *key), lambda _: None)
 
-    def think(self, session: Session, then: Callable[[State], None]) -> None:
-        state = session.state
-        is_due = not (state.over or session.awaits_person(session.cursor) or state._why_stuck())
-        if self.thinking or not is_due:
-            return
-        seat = state.player or 0
+    def _compile(self, name: str, game: Game) -> None:
+        from gamelib._bots import advice
 
-        def turn() -> State:
-            if seat == CHANCE:
-                return state.play(session.attempt.roll(state))
-            move = self._choose(session.players[seat].agent, state)
-            try:
-                return state.play(move)
-            except IllegalMove as error:
-                raise ValueError(f"{session.names[seat]} {error}") from None
+        with contextlib.suppress(Exception):  # a fault in a rule is shown when play gets there
+            advice.compile_bot(name, game)
+            self.note = advice.bot_for_board(name, game)[1] or self.note
+        self._compiled.add((name, game))
 
-        def give_up() -> None:
-            session.paused = True
-            self.stop()
+    def take_turn(self, session: Session, then: Callable[[State], None]) -> None:
+        """If a bot or chance is to move, call `then` with the state after its move."""
+        state, pace = session.state, 0 if session.paused else PACE
+        if not (state.over or session.awaits_person or state._why_stuck()):
+            self._jobs.start("turn", partial(self._play, session, state), then, pace)
 
-        self.thinking = True
-        self.may_print = seat != CHANCE and callable(session.players[seat].agent)
-        patience = _PATIENCE_WITH_USERS if self.may_print else _PATIENCE_WITH_OURS
-        pace = 0 if session.paused else PACE
-        self._cancel = self._jobs.start(turn, then, give_up, pace, patience)
+    def _play(self, session: Session, state: State) -> State:
+        if (seat := state.player or 0) == CHANCE:
+            return state.play(session.attempt.roll(state))
+        move = self._choose(session.players[seat].agent, state)
+        try:
+            return state.play(move)
+        except IllegalMove as error:
+            raise ValueError(f"{session.names[seat]} {error}") from None
 
     def _choose(self, agent: Agent, state: State) -> str:
         import numpy
@@ -158,14 +145,7 @@ class Bots:
             return advice.move_in_python(str(agent), state, rng)
         bot, note = advice.bot_for_board(agent, state.game)
         self.note = note or self.note
-        with self.printout.capturing() if callable(agent) else contextlib.nullcontext():
+        if isinstance(agent, str):
             return bot(state, rng)
-
-
-def _compile(name: str, game: Game) -> str | None:
-    from gamelib._bots.advice import bot_for_board, compile_bot
-
-    with contextlib.suppress(Exception):  # a fault in a rule is shown when play gets there
-        compile_bot(name, game)
-        return bot_for_board(name, game)[1]
-    return None
+        with self.printout.capturing():
+            return interruptible(partial(bot, state, rng), patience=_PATIENCE_WITH_USERS_BOTS)

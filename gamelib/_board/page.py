@@ -8,14 +8,14 @@ import functools
 import traceback
 from collections.abc import Iterator, Sequence
 
-from gamelib._board.coach import is_vague
 from gamelib._board.controller import Controller
-from gamelib._board.dialogs import dialog, subtitle
+from gamelib._board.dialogs import dialog
 from gamelib._board.html import Content, Html, button, drawn, icon, icon_button, sentence, svg, tag
-from gamelib._board.session import Session, team_name
+from gamelib._board.session import Session
+from gamelib._board.setup import subtitle
 from gamelib._model import CHANCE, State, listing, plural
 from gamelib._pictures.shapes import Box, Circle, Point, Shape, Text, svg_points, text_width
-from gamelib._pictures.view import Cell, Refusal, View, view_of
+from gamelib._pictures.view import Cell, Refusal, View, team_name, view_of
 
 _FINGER = 28  # pixels. A narrow screen scrolls sideways rather than have smaller cells.
 _KEYBOARD = tag(
@@ -37,7 +37,7 @@ def paint(board: Controller) -> tuple[Html, dict[str, str]]:
         return _page(board, stage), stage.previews()
     except Exception as error:  # previews run a house rule's own code
         board.jobs.failure, board.dialog = error, ""
-        way_out = None if board.undo_target() is None else button("undo", "Undo")
+        way_out = None if board.session.undo_target() is None else button("undo", "Undo")
         return tag("div.page", _failure(error), way_out), {}
 
 
@@ -57,9 +57,9 @@ def _page(board: Controller, stage: "Stage") -> Html:
         printed and printout,
         data_serial=board.serial,
         data_ply=board.session.cursor,
-        data_waiting=board.live,
+        data_waiting=board.session.awaits_person,
         data_over=view.state.over,
-        data_may_print=board.bots.may_print,
+        data_may_print=board.bots.thinking and bool(board.own_bots),
     )
 
 
@@ -101,7 +101,7 @@ def _sign(board: Controller) -> Content:
         return tag("span", "An earlier position"), latest
     if key := board.offer():
         words = f"Unfinished: {board.history.games[key].title.partition(' · ')[0]}"
-    elif isinstance(old := board.undo_target(), Session):
+    elif isinstance(old := session.undo_target(), Session):
         words = "Later moves are kept" if old.attempt is session.attempt else "Last game is kept"
     else:
         return None
@@ -119,7 +119,11 @@ def _status(board: Controller, view: View, warning: str) -> Html:
         "span.guidance" + ".refusal" * bool(problem): guidance,
         "span.warning": warning,  # shown only when the player reaches for Pass
     }
-    moods = {"over": view.state.over, "yours": board.live, "thinking": board.bots.thinking}
+    moods = {
+        "over": view.state.over,
+        "yours": board.session.awaits_person,
+        "thinking": board.bots.thinking,
+    }
     spoken = (tag(kind, text, aria_live="polite", aria_atomic=True) for kind, text in lines.items())
     return tag(f"div.status.{'.'.join(filter(moods.get, moods))}", spoken)
 
@@ -134,7 +138,7 @@ def _last_move(view: View) -> str:
 
 def _headline(board: Controller, view: View) -> str:
     state, people, mover = view.state, board.session.people, _mover(view)
-    if board.live:
+    if board.session.awaits_person:
         return "Your turn" if len(people) == 1 or view.mover() is None else f"{mover}, your turn"
     if not state.over:
         return f"{mover} is thinking" if board.bots.thinking else f"{mover} to move"
@@ -159,18 +163,16 @@ def _guidance(board: Controller, view: View) -> str:
         winning = {totals[seat % len(totals)] for seat in view.state.winners}
         why = "The fewest points win." if winning == {min(totals)} else "Points do not decide it."
         return f"{view.ending()} {why}" if winning - {max(totals)} else view.ending()
-    if board.hint_wanted:
+    if board.hint_wanted and "ratings" in board.jobs.running:
         return "Looking for a good move…"
-    if (mistake := board.mistake) and mistake.better == board.hint:
-        return f"{view.names[mistake.seat]} chose {mistake.played}. {mistake.better} was better."
     if board.hint:
         cell = view.cell_of(board.hint)
         return f"Try {board.hint}." + (f" Click {cell} to play it." if cell else "")
-    if board.live:
+    if board.session.awaits_person:
         return view.prompt() if board.choosing else view.chance_prompt
     if not board.session.at_latest:
         return "The bots wait while you look back."
-    return "Paused." if board.session.paused else board.bots.note
+    return "Paused." if board.paused else board.bots.note
 
 
 def _pass_warning(view: View) -> str:
@@ -195,16 +197,17 @@ class Stage:
     def __init__(self, board: Controller) -> None:
         self.board, self.choosing = board, board.choosing
         self.view = view = board.view()
-        self.rolling = board.live and not self.choosing and not view.state._why_stuck()
+        is_roll = board.session.awaits_person and not self.choosing
+        self.rolling = is_roll and not view.state._why_stuck()
         self.tools = view.tools() if self.choosing or view.waiting is not None else []
-        self.cells, self.holder = view.cells(), board.holder or 0
+        self.cells, self.holder, self.large_moves = view.cells(), view.seat, view.has_large_moves()
         self.own = {cell.name: cell for cell in self.cells if cell.seat in (None, self.holder)}
         # What a click on each cell asks for. A pattern that does not fit is previewed too, since
         # it is hard to see where it would land.
         self.moves: dict[str, str] = {}
         for name in self.own if self.choosing else ():
             with contextlib.suppress(Refusal):
-                if view.after(move := view.move_at(name)) or view.large_moves:
+                if view.after(move := view.move_at(name)) or self.large_moves:
                     self.moves[name] = move
         # With gravity several cells lead to one move. Only the cell where it lands is marked.
         self.marked = {
@@ -246,16 +249,16 @@ class Stage:
 
     def _ratings(self) -> Iterator[Shape]:
         """On each cell, the rating of the move that a click would make, or of the best there."""
-        view, ratings = self.view, self.board.coach.ratings or []
+        view, ratings = self.view, self.board.ratings or []
         rated = {view.cell_of(rating.move): rating for rating in reversed(ratings)}
         if self.choosing and ratings:
             best = {view.rating_key(rating.move): rating for rating in reversed(ratings)}
             rated = {c: r for c, m in self.marked.items() if (r := best.get(view.rating_key(m)))}
         for cell in self.cells if self.board.ratings_shown else ():
             if (rating := rated.get(cell.name)) and cell.seat in (None, view.mover()):
-                behind = 1 if is_vague(rating, ratings) else ratings[0].value - rating.value
+                behind = 1 if rating.vague else ratings[0].value - rating.value
                 paint = "accent" if behind < 0.03 else "muted" if behind < 0.15 else "alarm"
-                text = "low" if is_vague(rating, ratings) else f"{rating.value:.0%}"
+                text = "low" if rating.vague else f"{rating.value:.0%}"
                 yield from _badge(*self._spot(cell), text, paint)
 
     def _cell(self, cell: Cell) -> Html:
@@ -276,7 +279,7 @@ class Stage:
             data_cell=cell.name,
             data_own=own,
             data_move=move,
-            data_confirm=bool(move) and view.large_moves,
+            data_confirm=bool(move) and self.large_moves,
             data_legal=own and cell.name in self.marked,
             data_hinted=own and self.marked.get(cell.name, "") == self.board.hint,
         )
@@ -312,7 +315,7 @@ class Stage:
         if session.state.over:
             again = button("rematch.primary", "Rematch" if session.game.seats > 1 else "Next game")
             buttons += [again, button("tab", "Review the game", "review")]
-        elif not board.live and (session.paused or not session.at_latest):
+        elif board.paused:
             label = "Resume" if session.at_latest else "Play on from here"
             buttons.append(button("resume", (icon("play"), label)))
         elif not session.people:
@@ -347,8 +350,8 @@ def _panel(board: Controller, view: View) -> Html:
         return _keyed(f"{name}.stack", (icon(name), label), label, key, **state)
 
     actions = [
-        action("undo", "u", aria_disabled=board.undo_target() is None),
-        action("redo", "i", aria_disabled=board.redo_target() is None),
+        action("undo", "u", aria_disabled=board.session.undo_target() is None),
+        action("redo", "i", aria_disabled=board.session.redo_target() is None),
         action("hint", "h", aria_disabled=not board.choosing or bool(view.state._why_stuck())),
         action("ratings", "v", aria_pressed=board.ratings_shown),
     ]
@@ -379,7 +382,7 @@ def _seat(board: Controller, view: View, seat: int) -> Html:
         "div.seat" + ".active" * active + ".won" * won + ".carded" * bool(card),
         None if view.draft_pool else drawn(view.icon(seat), kind="emblem"),  # its card has colours
         tag("span.name", view.names[seat], tag("small", " · ".join(filter(notes.get, notes)))),
-        tag("span.flag", "winner" if won else "to move" if active else ""),
+        tag("span.flag", view.flag(seat, "winner")),
         tag("b.score", _number(view.state.scores[seat]), title="Points"),
         drawn(card, kind="card") if card else None,
         role="group",
@@ -408,9 +411,10 @@ def _tally(board: Controller) -> str:
 
 
 def _best_moves(board: Controller, view: View) -> Content:
-    if not (ratings := board.coach.ratings):
-        return tag("small", "Rating the moves…" if board.coach.busy else "Shown on your turn")
-    best, chips = [rating for rating in ratings[:3] if not is_vague(rating, ratings)], []
+    if not (ratings := board.ratings):
+        is_busy = "ratings" in board.jobs.running
+        return tag("small", "Rating the moves…" if is_busy else "Shown on your turn")
+    best, chips = [rating for rating in ratings[:3] if not rating.vague], []
     for move, value, *_ in best:
         parts = move, tag("b", f"{value:.0%}")
         chips += [button("show.chip", parts, move) if board.choosing else tag("span.rated", parts)]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import itertools
 import random
+import time
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from gamelib._model import CHANCE, State, player_name
-from gamelib._pictures.shapes import shorten
-from gamelib._pictures.view import view_of
+from gamelib._pictures.view import shorten, view_of
 
 if TYPE_CHECKING:
     from gamelib._bots.bots import Bot
@@ -43,7 +43,10 @@ class Player(NamedTuple):
 
 
 class Seating(NamedTuple):
-    """People keep their places in `people`, and so their numbers, whichever of them is `first`."""
+    """Who plays. A person's number is their place in `people`, and a rematch does not change it.
+
+    The seats go round from the person who is `first`.
+    """
 
     people: tuple[Player, ...]
     first: int = 0
@@ -51,10 +54,8 @@ class Seating(NamedTuple):
     @property
     def names(self) -> list[str]:
         """What to call each person. Two with the same name are told apart by their numbers."""
-        names = [
-            player.name or (player_name(number - 1) if player.human else player.kind)
-            for number, player in enumerate(self.people, 1)
-        ]
+        people = enumerate(self.people)
+        names = [p.name or (player_name(n) if p.human else p.kind) for n, p in people]
         return [f"{n} {number}" if names.count(n) > 1 else n for number, n in enumerate(names, 1)]
 
     def by_seat(self, by_person: Sequence[T]) -> list[T]:
@@ -81,22 +82,23 @@ def seat_players(agents: Sequence[Agent] | Agent | None, seats: int) -> Seating:
     return Seating(tuple(map(Player, agents)))
 
 
-def team_name(person: int, sides: int) -> str:
-    return f"team {'ABCD'[person % sides]}"
-
-
 @dataclass(eq=False)
 class Attempt:
     """What stays the same when a game is taken back or reopened: its luck, and how it counts."""
 
-    seed: str  # which also identifies it
-    rules: str
+    seed: str  # it also identifies the attempt
+    rules: str  # the game's repr
     counts: bool  # only a lone player's own game, from its first move, goes towards their record
     helped: bool = False
-    won: bool | None = None  # the first ending stands
-    played_at: float = 0  # the time of the last move before that ending
+    won: bool | None = None  # None until the game first ends. Undo cannot change it afterwards
+    played_at: float = 0  # the time of the last move up to that ending
     rolls_seen: int = 0
     rolls: dict[Hashable, str] = field(default_factory=dict)  # those that came from a record
+
+    def remember_rolls(self, line: Sequence[State]) -> None:
+        rolled = (pair for pair in itertools.pairwise(line) if pair[0].player == CHANCE)
+        for count, (before, after) in enumerate(rolled):
+            self.rolls[count, *before.chances().items()] = after._last
 
     def roll(self, state: State) -> str:
         """The nth roll of a game is always the same, so Undo cannot change a player's luck."""
@@ -106,8 +108,13 @@ class Attempt:
         usual = rng.choices(list(chances), list(chances.values()))[0]
         return self.rolls.get((count, *chances.items()), usual)
 
-    def help(self) -> None:
-        self.helped |= not self.won
+    def mark_helped(self) -> None:
+        self.helped |= not self.won  # advice after a win does not spoil it
+
+    def note_move(self, after: State) -> None:
+        if self.won is None:
+            self.played_at = time.time()
+            self.won = (bool(after.winners) and not self.helped) if after.over else None
 
 
 def rolls_before(state: State) -> int:
@@ -115,24 +122,31 @@ def rolls_before(state: State) -> int:
 
 
 class Session:
-    """`line` only ever grows. To play on from an earlier state is to begin another session."""
+    """A game on the board. `line` has its states, and the one at `cursor` is on show.
 
-    def __init__(self, state: State, seating: Seating, attempt: Attempt) -> None:
-        self.game, self.attempt, self.line = state.game, attempt, state._line()
-        self.seating = seating
+    An index into `line` is called a ply. The line only ever grows: a different move from an
+    earlier state begins another session, which is a branch of the same attempt.
+    """
+
+    def __init__(self, state: State, seating: Seating, attempt: Attempt | None = None) -> None:
+        self.game, self.line, self.seating = state.game, state._line(), seating
         self.cursor = self.began_at = len(self.line) - 1
         self.paused = False
         self.notes: dict[int, str] = {}  # a player's comments, by the line of the record
         self.replaced: Session | None = None  # the session that Undo goes back to
-        self.left_at = 0  # the ply at which that one was left
-        self.undone: Session | None = None  # and the one that Redo goes on to
-        rolled = (pair for pair in itertools.pairwise(self.line) if pair[0].player == CHANCE)
-        for count, (before, after) in enumerate(rolled):
-            attempt.rolls[count, *before.chances().items()] = after._last
+        self.undone: dict[int, Session] = {}  # the one that Redo goes on to, from that ply
+        counts = self.game.seats == 1 and seating.people[0].human and not state.history
+        self.attempt = attempt or Attempt(f"{RANDOM.getrandbits(64):x}", repr(self.game), counts)
+        self.attempt.remember_rolls(self.line)
 
-    def follow(self, old: Session | None) -> None:
-        """Take the place of another session, which Undo can bring back."""
-        self.replaced, self.left_at = old, old.cursor if old else 0
+    def extend(self, state: State) -> None:
+        self.line.append(state)
+        self.cursor, self.undone = self.cursor + 1, {}
+
+    def branch(self, state: State) -> Session:
+        branch = Session(state, self.seating, self.attempt)
+        branch.notes, branch.replaced = dict(self.notes), self
+        return branch
 
     @property
     def state(self) -> State:
@@ -155,14 +169,26 @@ class Session:
         """The seats at which people play."""
         return [seat for seat, player in enumerate(self.players) if player.human]
 
-    def awaits_person(self, ply: int) -> bool:
-        """A roll that belongs to no seat is made by whoever moved last."""
-        seats = (view_of(state).mover() for state in self.line[ply::-1])
+    @property
+    def awaits_person(self) -> bool:
+        """Whether a person is to move. A roll of no seat's is made by whoever moved last."""
+        seats = (view_of(state).mover() for state in self.line[self.cursor :: -1])
         seat = next((seat for seat in seats if seat is not None), None)
         is_person = bool(self.people) if seat is None else seat in self.people
-        return is_person and not self.line[ply].over
+        return is_person and not self.state.over
 
-    def first_choice(self, plies: Sequence[int]) -> int | None:
+    def undo_target(self) -> Session | int | None:
+        """A person's last choice or, if they have made none yet, the game that this replaced."""
+        ply = self._first_choice(range(self.cursor)[::-1])
+        is_new = ply is None or ply < self.began_at <= self.cursor
+        return self.replaced if self.replaced and is_new else ply
+
+    def redo_target(self) -> Session | int | None:
+        """The game that Undo left here, or a person's next choice, or the latest state."""
+        later = range(self.cursor + 1, len(self.line))
+        return self.undone.get(self.cursor) or self._first_choice(later) or max(later, default=None)
+
+    def _first_choice(self, plies: Sequence[int]) -> int | None:
         """The first of these plies at which a person chose a move, or anyone if only bots play."""
         seats = self.people or range(self.game.seats)
         return next((ply for ply in plies if self.line[ply].player in seats), None)

@@ -12,7 +12,7 @@ from gamelib._board.html import drawn
 from gamelib._board.page import paint
 from gamelib._board.session import Agent, Seating, seat_players
 from gamelib._model import Game, State, as_state
-from gamelib._pictures import Bundle, Picture
+from gamelib._pictures.picture import Bundle, Picture
 from gamelib._pictures.shapes import INKS, Shape, Text
 
 # How JupyterLab, Voila, VS Code and Colab say that the page is dark.

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from gamelib._model import State
 from gamelib._pictures.picture import Bundle, Picture
-from gamelib._pictures.shapes import COLOURS, Shape, Text, on_paper, text_width
+from gamelib._pictures.shapes import COLOURS, Shape, Text, text_width
 from gamelib._pictures.view import view_of
 from gamelib._system.files import write_atomically
 
-__all__ = ["COLOURS", "Bundle", "Picture", "export", "gallery", "mimebundle", "on_paper"]
+__all__ = ["COLOURS", "Picture", "export", "gallery", "mimebundle"]
 
 _PAGE_WIDTH = 880  # what a notebook shows without scrolling sideways
 _GAP = 16
@@ -22,8 +22,7 @@ _GIF_SCALE = 0.75  # of a PNG's size, which halves the time and the file
 
 def mimebundle(state: State) -> Bundle:
     """What a notebook shows for a state. A game with no view shows its text."""
-    drawn = state.game._view
-    data, metadata = view_of(state).still()._repr_mimebundle_() if drawn else ({}, {})
+    data, metadata = _picture_of(state)._repr_mimebundle_() if state.game._view else ({}, {})
     return {**data, "text/plain": str(state)}, metadata
 
 
@@ -33,10 +32,10 @@ def export(state: State, path: str | os.PathLike[str]) -> None:
     if suffix.lower() not in (".svg", ".png", ".gif"):
         raise ValueError(f"a picture's file name must end in .svg, .png or .gif, not {suffix!r}")
     if suffix.lower() != ".gif":
-        return view_of(state).still().export(path)
+        return _picture_of(state).export(path)
     from gamelib._pictures import png
 
-    stills = [view_of(step).still() for step in state._line()]
+    stills = [_picture_of(step) for step in state._line()]
     width = _GIF_SCALE * max(still.width for still in stills)
     height = _GIF_SCALE * max(still.height for still in stills)
     frames = (png.opaque([still._at(0, 0, _GIF_SCALE)], width, height) for still in stills)
@@ -69,14 +68,14 @@ def gallery(
 
     widest = max(picture.width for picture in pictures)
     largest = 2 * widest if columns and widest < 100 else widest
-    longest = min(140.0, max(text_width(label, _CAPTION) for label in labels))
+    caption_width = min(140.0, max(text_width(label, _CAPTION) for label in labels))
     # Large pictures may shrink by a third to share a row.
-    least = max(longest, min(widest, max(160, widest * 2 / 3)))
-    columns = min(len(pictures), columns or max(1, int(_PAGE_WIDTH // (least + _GAP))))
-    width = min(max(largest, longest), max(_GAP, _PAGE_WIDTH / columns - _GAP))
+    narrowest = max(caption_width, min(widest, max(160, widest * 2 / 3)))
+    columns = min(len(pictures), columns or max(1, int(_PAGE_WIDTH // (narrowest + _GAP))))
+    width = min(max(largest, caption_width), max(_GAP, _PAGE_WIDTH / columns - _GAP))
     scale = min(largest, width) / widest
     size = min(_CAPTION, max(11, width / 4))  # narrow columns get smaller captions
-    letters = max(4, round(width / text_width("n", size)))
+    letters = max(4, round(width / text_width("n", size)))  # in one line of a caption
 
     shapes: list[Shape] = []
     top = _GAP / 2
@@ -87,9 +86,8 @@ def gallery(
             x, parts = (i + 0.5) * (width + _GAP), labels[first + i].splitlines()
             lines = [line for part in parts for line in textwrap.wrap(part, letters)]
             shapes.append(picture._at(x - scale * picture.width / 2, top, scale))
-            shapes += [
-                Text(x, foot + size * (0.85 + 1.3 * n), t, size) for n, t in enumerate(lines)
-            ]
+            for n, line in enumerate(lines):
+                shapes.append(Text(x, foot + size * (0.85 + 1.3 * n), line, size))
             bottom = max(bottom, foot + 1.3 * size * len(lines))
         top = bottom + _GAP
     title = "; ".join(labels) if any(labels) and len(labels) < 7 else f"{len(pictures)} items"
@@ -99,4 +97,4 @@ def gallery(
 def _picture_of(item: object) -> Picture:
     if not isinstance(item, State | Picture):
         raise TypeError(f"a gallery holds states and pictures, not {item!r}")
-    return item if isinstance(item, Picture) else view_of(item).still()
+    return item if isinstance(item, Picture) else view_of(item).with_scores()

@@ -3,11 +3,11 @@
 import functools
 import importlib.util
 import io
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-import numpy
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from gamelib._pictures.shapes import BASELINE, Box, Circle, Group, Line, Point, Polygon, Shape, Text
@@ -25,18 +25,18 @@ _NEUTRAL = {"ink": "#767d88", "muted": "#767d88", "accent": "#17907f", "faint": 
 def opaque(shapes: Sequence[Shape], width: float, height: float) -> Image.Image:
     """An image on a white background, with a palette to keep its file small."""
     image = _render(shapes, width, height, "white", _rgba)
-    # Quantising alone would shift and merge the commonest colours, so those are added first.
+    # Pillow's own palette would shift and merge the commonest colours, so we put those in first.
     counts = sorted(image.getcolors(image.width * image.height) or [])
-    main = numpy.array([[colour for _, colour in counts[-_MAIN_COLOURS:]]], numpy.uint8)
-    blends = image.quantize(_BLENDS, Image.Quantize.FASTOCTREE)
-    palette = numpy.vstack([main[0], numpy.reshape(blends.getpalette() or [], (-1, 3))[:_BLENDS]])
-    blends.putpalette(palette.ravel().tolist())
-    small, matches = (
-        source.quantize(palette=blends, dither=Image.Dither.NONE)
-        for source in (image, Image.fromarray(main))
-    )
-    palette[numpy.asarray(matches)] = main  # Pillow's matching is coarse, and may pick a blend
-    small.putpalette(palette.ravel().tolist())
+    main = [cast(tuple[int, ...], colour) for _, colour in counts[-_MAIN_COLOURS:]]
+    sample = image.quantize(_BLENDS, Image.Quantize.FASTOCTREE)
+    palette = [*itertools.chain(*main), *(sample.getpalette() or [])[: 3 * _BLENDS]]
+    sample.putpalette(palette)
+    # Pillow matches colours only roughly. Whichever entry it picks for a main colour is made exact.
+    for colour in main:
+        entry = Image.new("RGB", (1, 1), colour).quantize(palette=sample).tobytes()[0]
+        palette[3 * entry : 3 * entry + 3] = colour
+    small = image.quantize(palette=sample, dither=Image.Dither.NONE)
+    small.putpalette(palette)
     return small
 
 
@@ -48,8 +48,8 @@ def transparent(
     def colour(paint: str) -> Sequence[int]:
         return _rgba(_NEUTRAL.get(paint, paint) if any_theme else paint)
 
-    # Pillow blends only onto opaque images. On black, a drawing gives its colours premultiplied
-    # by alpha, and the same drawing in white gives that alpha.
+    # Pillow can blend only onto an opaque image. So we draw twice on black. In colour, that gives
+    # each colour multiplied by its opacity. In white, it gives the opacity itself.
     colours = _render(shapes, width, height, "black", colour)
     alpha = _render(shapes, width, height, "black", lambda paint: (255, 255, 255, colour(paint)[3]))
     return Image.merge("RGBa", [*colours.split(), alpha.getchannel(0)]).convert("RGBA")
@@ -88,7 +88,7 @@ def _render(
 @functools.lru_cache(maxsize=64)
 def _font(size: int, bold: bool, mono: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     # matplotlib's font has far more letters than Pillow's, and is found without importing it.
-    name = f"DejaVuSans{'Mono' * mono}{'-Bold' * bold}.ttf"
+    name = f"DejaVuSans{'Mono' if mono else ''}{'-Bold' if bold else ''}.ttf"
     try:
         spec = importlib.util.find_spec("matplotlib")
         folder = Path(spec.origin or "").parent if spec else Path()

@@ -6,7 +6,6 @@ A paint is `"#rrggbb"`, `"#rrggbbaa"`, the name of one of the `INKS`, or `""` fo
 from __future__ import annotations
 
 import functools
-import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
@@ -120,32 +119,18 @@ class Group(NamedTuple):
 
 Shape: TypeAlias = Circle | Box | Polygon | Line | Text | Group
 
-BASELINE = 0.36  # how far below the middle of a capital its foot lies, in ems
-
-
-@functools.lru_cache(maxsize=4096)
-def regular(x: float, y: float, radius: float, sides: int, turn: float = 0) -> Sequence[Point]:
-    """The corners of a regular polygon; the first points right, unless turned (in degrees)."""
-    angles = (math.radians(turn + 360 * i / sides) for i in range(sides))
-    return tuple((x + radius * math.cos(a), y + radius * math.sin(a)) for a in angles)
-
-
-def square(x: float, y: float, side: float) -> Sequence[Point]:
-    return regular(x, y, side / math.sqrt(2), 4, turn=45)
+BASELINE = 0.36  # how far a capital letter reaches below its middle, as a share of the font size
 
 
 def text_width(text: str, size: float) -> float:
-    """A generous guess, since the reader's font is not known."""
+    """A guess that is a little too wide, since the reader's font is not known."""
     return 0.58 * size * len(text)
-
-
-def shorten(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 # SVG
 
 _FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+_BOLD = ' font-weight="700"'
 _MONOSPACE = ' font-family="Menlo, Consolas, monospace" style="white-space: pre"'
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -166,11 +151,11 @@ def svg_file(shapes: Sequence[Shape], width: float, height: float, title: str) -
 
 
 def svg_markup(shapes: Iterable[Shape]) -> str:
-    """SVG elements for a web page, whose style sheet defines the inks."""
-    return _markup(shapes, _variable)
+    """SVG elements for a web page, whose style sheet gives each ink its colour."""
+    return _markup(shapes, _css_variable)
 
 
-def _variable(paint: str) -> str:
+def _css_variable(paint: str) -> str:
     return f"var(--gl-{paint})" if paint in INKS else paint
 
 
@@ -195,7 +180,7 @@ def _element(shape: Shape, paint: Callable[[str], str]) -> str:
         case Line(points):
             start = f'polyline points="{svg_points(points)}"'
         case Text(x, y, text, size, fill, anchor, bold, monospace):
-            font = ' font-weight="700"' * bold + _MONOSPACE * monospace
+            font = (_BOLD if bold else "") + (_MONOSPACE if monospace else "")
             return (
                 f'<text x="{x:.4g}" y="{y + BASELINE * size:.4g}" font-size="{size:.3g}" '
                 f'fill="{paint(fill)}" text-anchor="{anchor}"{font}>{as_text(text)}</text>'
@@ -203,12 +188,11 @@ def _element(shape: Shape, paint: Callable[[str], str]) -> str:
         case Group(shapes, x, y, scale, opacity, motion):
             inner = _markup(shapes, paint)
             inner = f'<g class="gl-{motion}">{inner}</g>' if motion else inner
-            moved = f' transform="translate({x:.5g} {y:.5g})scale({scale:.4g})"'
-            faded = f' opacity="{opacity:g}"' * (opacity != 1)
-            return f"<g{moved * bool(x or y or scale != 1)}{faded}>{inner}</g>"
+            place = f'transform="translate({x:.5g} {y:.5g})scale({scale:.4g})"'
+            return f'<g {place} opacity="{opacity:g}">{inner}</g>'
     fill = "" if isinstance(shape, Line) else paint(shape.fill)
     stroke = f' stroke="{paint(shape.stroke)}" stroke-width="{shape.thickness:.3g}"'
-    return f'<{start} fill="{fill or "none"}"{stroke * bool(shape.stroke)}/>'
+    return f'<{start} fill="{fill or "none"}"{stroke if shape.stroke else ""}/>'
 
 
 #: Most of a board is the same from one repaint to the next.

@@ -1,10 +1,8 @@
 """`View`: how a state looks, what a click on it means, and how to explain it to a player.
 
-`View` itself serves any game, with the state's text and a button for each move. To do better, a
-game names in `_view` a module whose `VIEW` is a subclass, such as `grid_view`.
+`View` itself serves any game, with the state's text and a button for each move. To look better, a
+game sets `_view` to the name of a module, such as `grid_view`, whose `VIEW` is a subclass.
 """
-
-from __future__ import annotations
 
 import importlib
 import inspect
@@ -14,7 +12,7 @@ from typing import ClassVar, NamedTuple
 from gamelib._model import BUILT_IN, CHANCE, Game, IllegalMove, State, player_name
 from gamelib._model.lint import users_classes
 from gamelib._pictures.picture import Picture
-from gamelib._pictures.shapes import Box, Circle, Point, Shape, Text, shorten, text_width
+from gamelib._pictures.shapes import Box, Circle, Point, Shape, Text, text_width
 
 
 class Cell(NamedTuple):
@@ -45,10 +43,14 @@ class Refusal(Exception):
 class View:
     """One state, as a player sees it.
 
-    `hand` is what the player has picked up, such as a colour. It belongs to the mover, unless
-    `waiting` is the seat of someone who is choosing before their turn. `first` says which of the
-    people, counted from 0, has the first seat in this game.
+    `names` has a name for each seat. The people at a board are numbered from 0, and `first` is
+    the one who has the first seat in this game.
     """
+
+    #: What the player has picked up, such as a colour. Each kind of view has its own kind of hand.
+    hand: Hashable = None
+    #: The seat of a player who is choosing a colour before their turn, and so has the hand.
+    waiting: int | None = None
 
     #: Each variant's name, and the options that it sets. A variant with none resets them all.
     variants: ClassVar[Mapping[str, Mapping[str, object]]] = {}
@@ -57,26 +59,21 @@ class View:
     keys: ClassVar[dict[str, str]] = {}  # what each key does, for the page of rules
     credit = ""
     chance_verb, chance_prompt = "Roll", "Chance decides what happens next."
-    #: If players may pick colours in turn before the game, for its option `draft`: the colours.
+    #: The colours that players may pick in turn before the game, for its option `draft`.
     draft_pool = ""
-    #: Whether a move may cover several cells. A finger then previews it before playing it.
-    large_moves = False
     has_scoresheets = False
-    lists_points = False  # whether `points_scored` has anything to say
+    lists_points = False  # whether the board has a tab for `points_scored`
     dot_offset = 0  # how far below a cell's centre to put the dot that marks a legal move
 
-    def __init__(
-        self,
-        state: State,
-        names: Sequence[str] = (),
-        first: int = 0,
-        hand: Hashable = None,
-        waiting: int | None = None,
-    ) -> None:
-        self.state, self.game = state, state.game
+    def __init__(self, state: State, names: Sequence[str] = (), first: int = 0) -> None:
+        self.state, self.game, self.first = state, state.game, first
         self.names = list(names) or [player_name(seat) for seat in range(self.game.seats)]
-        self.hand, self.waiting, self.first = hand, waiting, first
         self._outcomes: dict[str, State | None] = {}
+
+    @property
+    def seat(self) -> int:
+        """The seat that has the hand."""
+        return (self.mover() or 0) if self.waiting is None else self.waiting
 
     def person(self, seat: int) -> int:
         """Who is in a seat. A person keeps their number, shape and team, whoever starts."""
@@ -111,7 +108,7 @@ class View:
         """For each thing that the last move scored: the seat, a small picture and a few words."""
         return []
 
-    def still(self) -> Picture:
+    def with_scores(self) -> Picture:
         """The board above the scores, at the size that a notebook shows."""
         board, seats = self.picture(), self.game.seats
         scale = min(0.75 if self.cells() else 1, 560 / board.width, 420 / board.height)
@@ -124,8 +121,7 @@ class View:
         return Picture(shapes, width, top + 36 * ((seats + 1) // 2) + 2, title)
 
     def _score_bar(self, seat: int, x: float, y: float, width: float) -> list[Shape]:
-        note = "wins" if seat in self.state.winners else "to move" if seat == self.mover() else ""
-        icon = self.icon(seat)
+        note, icon = self.flag(seat, "wins"), self.icon(seat)
         scale = min(0.75, 0.36 * width / icon.width)
         left = x + 11 + scale * icon.width
         name = shorten(self.names[seat], max(4, int((x + width - left - 22) / text_width("n", 12))))
@@ -137,11 +133,21 @@ class View:
             Text(x + width - 8, y + 16, str(self.state.scores[seat]), 15, anchor="end", bold=True),
         ]
 
+    def flag(self, seat: int, winner: str) -> str:
+        """A word or two beside a seat's name, if it has won or is to move."""
+        if seat in self.state.winners:
+            return winner
+        return "to move" if seat == self.mover() else ""
+
     # What a click means
 
     def mover(self) -> int | None:
         """Whose turn it is. When chance is to move, this is the seat that rolls, if any does."""
         return None if self.state.player == CHANCE else self.state.player
+
+    def has_large_moves(self) -> bool:
+        """Whether a move may cover several cells. If so, the first tap only previews it."""
+        return False
 
     def cells(self) -> list[Cell]:
         return []
@@ -217,27 +223,32 @@ class View:
         texts = texts or [f"See the code of {c.__name__}." for c in theirs[:1]]
         if not isinstance(self.game, tuple(BUILT_IN.values())):
             return [("How to play", text) for text in texts]
-        rest = [("The rest", "The usual rules follow. They hold unless the house rule differs.")]
-        return [("House rule", text) for text in texts] + rest * bool(theirs) + self.usual_rules()
+        sections = [("House rule", text) for text in texts]
+        rest = "The usual rules follow. They hold unless the house rule differs." if theirs else ""
+        usual = {"The rest": rest, **self.usual_rules()}
+        return sections + [(heading, text) for heading, text in usual.items() if text]
 
-    def usual_rules(self) -> list[tuple[str, str]]:
-        return []
+    def usual_rules(self) -> dict[str, str]:
+        """The paragraph under each heading. An empty one is left out."""
+        return {}
 
     def advice(self) -> tuple[str, str] | None:
         """A warning about the options, for a new game, and the variant that avoids the problem."""
         return None
 
 
-def view_of(
-    state: State,
-    names: Sequence[str] = (),
-    first: int = 0,
-    hand: Hashable = None,
-    waiting: int | None = None,
-) -> View:
+def view_of(state: State, names: Sequence[str] = (), first: int = 0) -> View:
     module = state.game._view
     kind: type[View] = importlib.import_module(module).VIEW if module else View
-    return kind(state, names, first, hand, waiting)
+    return kind(state, names, first)
+
+
+def team_name(person: int, sides: int) -> str:
+    return f"team {'ABCD'[person % sides]}"
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def overrides(game: Game, hook: str) -> bool:

@@ -1,32 +1,21 @@
 """Terzetto on the board: a grid for each player, their spare marbles, the shaker and the hand."""
 
+import contextlib
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from gamelib._model import Grid, listing
-from gamelib._model.grid import cell_name, column_and_row
-from gamelib._pictures.grid_view import RADIUS, GridView, Layout, centred, layout_for, pieces_in
+from gamelib._model.grid import Grid, column_and_row
+from gamelib._model.validation import listing
+from gamelib._pictures.geometry import Layout, centred, layout_for, regular, square
+from gamelib._pictures.grid_view import RADIUS, GridView, Hand, Pose, is_placing, pieces_in
 from gamelib._pictures.picture import Picture
-from gamelib._pictures.shapes import (
-    COLOURS,
-    Box,
-    Circle,
-    Group,
-    Line,
-    Point,
-    Polygon,
-    Shape,
-    Text,
-    regular,
-    shorten,
-    square,
-)
-from gamelib._pictures.view import Refusal, Tool, View
+from gamelib._pictures.shapes import COLOURS, Box, Circle, Group, Line, Point, Polygon, Shape, Text
+from gamelib._pictures.view import Refusal, Tool, View, shorten
 from gamelib.games.terzetto import WELL_IS_EMPTY, Terzetto
 
-_PITCH, _TOP, _WELL_WIDTH = 52, 44, 260
+_TOP, _WELL_WIDTH = 44, 260
 _BOX, _SMALL_PITCH = 114, 34  # the shaker's width, and the distance between its holes
 
 _ARC = regular(12, 12, 8, 24, turn=20)[:21]
@@ -44,14 +33,12 @@ _WINNERS = {
     "solo": "You win if all 24 marbles are on the board by then.",
 }
 
-Pose = tuple[tuple[int, int], ...]  # the column and row of each marble
-
 
 class Marbles(NamedTuple):
     """The three marbles in a player's hand: their colours, and which way round they are."""
 
-    well: tuple[int, ...]  # the colours are kept while this many of each are left
-    shake: tuple[str, ...] | None  # the pose is kept while this is the shake
+    well: tuple[int, ...]  # what was in the well. When that changes, the colours are picked again
+    shake: tuple[str, ...] | None  # when this changes, the pose is chosen again
     pose: Pose
     colours: str
     selected: int = 0  # in Trio, the marble that takes the next colour chosen
@@ -67,11 +54,6 @@ class Marbles(NamedTuple):
         old = self.colours[self.selected]
         colours = self.colours.translate(str.maketrans(old + colour, colour + old))
         return self._replace(colours=colours, selected=(self.selected + 1) % 3)
-
-
-def _anchor(pose: Pose) -> tuple[int, int]:
-    """The marble that stays under the pointer: the one nearest to the others."""
-    return min(sorted(pose), key=lambda a: sum((a[0] - x) ** 2 + (a[1] - y) ** 2 for x, y in pose))
 
 
 class TerzettoView(GridView):
@@ -91,6 +73,7 @@ class TerzettoView(GridView):
     credit = "Terzetto is published by Gamewright and was designed by Theora Design."
     chance_verb, chance_prompt = "Shake", "Shake to get your pattern."
     lists_points = False
+    pitch, piece_name = 52, "pattern"
     icon = View.icon  # no colour belongs to a player
 
     def mover(self) -> int | None:
@@ -99,14 +82,6 @@ class TerzettoView(GridView):
     @cached_property
     def _trio(self) -> bool:
         return bool(self.game.variant == "trio")
-
-    @cached_property
-    def _words(self) -> list[str]:
-        """A house rule's own moves on a cell. One of them may be in hand, in place of marbles."""
-        if len(self.game._move_words) == 1 or self.waiting is not None:
-            return []
-        words = (move.partition("@")[0] for move in self.state.moves() if "@" in move)
-        return [word for word in dict.fromkeys(words) if word not in COLOURS]
 
     @cached_property
     def _colours(self) -> list[str]:
@@ -131,47 +106,42 @@ class TerzettoView(GridView):
         hand, shake = self._picked, self.state.pattern
         if hand is None or shake is None or self.waiting is not None:
             return None
-        if self.after("pass") and not any(move[1:2] == "@" for move in self.state.moves()):
+        if self.after("pass") and not any(map(is_placing, self.state.moves())):
             return None
         if hand.shake == shake:
             return hand
         hand = hand._replace(shake=shake, pose=tuple(sorted(map(column_and_row, shake))))
+        # Turn it until it fits. After four turns, try its mirror image.
         for turn in range(8 if self.game.mirror else 4):
             if self._fits(hand):
                 break
             hand = hand.turned().flipped() if turn == 3 else hand.turned()
         return hand
 
-    def _move(self, hand: Marbles, cell: str) -> str | None:
-        """The move that puts the hand's anchor on a cell, or None if it would leave the board."""
-        (column, row), (x0, y0) = column_and_row(cell), _anchor(hand.pose)
-        name_at = self.layout.grid._lattice.name_at
-        names = [name_at((column + x - x0, row + y - y0)) for x, y in hand.pose]
-        if len(set(names) - {""}) < 3:
-            return None
-        marbles = sorted(zip(names, hand.colours, strict=True), key=lambda m: column_and_row(m[0]))
-        if self._trio:
-            return ",".join(f"{colour}@{cell}" for cell, colour in marbles)
-        return f"{hand.colours[0]}@" + ",".join(cell for cell, _ in marbles)
-
     def _fits(self, hand: Marbles) -> bool:
-        moves = (self._move(hand, cell) for cell in self.layout.centres)
-        return any(move and self.after(move) for move in moves)
+        for cell in self.layout.centres:
+            with contextlib.suppress(Refusal):
+                if self.after(self.place(cell, hand.pose, hand.colours)):
+                    return True
+        return False
+
+    def can_place(self) -> bool:
+        return self._held is not None
 
     # How it looks
 
     @cached_property
     def _table(self) -> Point:
         """The width and height of a board together with its well."""
-        first = layout_for(self.game._playing_grid, _PITCH, 32, _TOP)
-        return max(first.right - first.left, _WELL_WIDTH), max(first.foot + 172, 400)
+        first = layout_for(self.game._playing_grid, self.pitch, 32, _TOP)
+        return max(first.right - first.left, _WELL_WIDTH), max(first.bottom + 172, 400)
 
     @cached_property
     def layouts(self) -> list[Layout]:
         """There are two boards in a row, with the shaker and the hand between them."""
         (width, height), grid = self._table, self.game._playing_grid
         return [
-            layout_for(grid, _PITCH, 32 + seat % 2 * (width + 176), _TOP + seat // 2 * height)
+            layout_for(grid, self.pitch, 32 + seat % 2 * (width + 176), _TOP + seat // 2 * height)
             for seat in range(self.game.seats)
         ]
 
@@ -187,17 +157,14 @@ class TerzettoView(GridView):
         """Where the marbles of one colour lie in a well."""
         layout, (row, column) = self.layouts[seat], divmod(place, 4)
         left = max(layout.left, (layout.left + layout.right - _WELL_WIDTH) / 2)
-        return left + 65 * (column + 0.5), layout.foot + 70 + 62 * row
+        return left + 65 * (column + 0.5), layout.bottom + 70 + 62 * row
 
     def piece(self, x: float, y: float, radius: float, colour: str) -> list[Shape]:
         shine = Circle(x - 0.47 * radius, y - 0.5 * radius, 0.17 * radius, "#ffffff88")
         return [*super().piece(x, y, radius, colour), shine]
 
-    def background(self, layout: Layout) -> tuple[Shape, ...]:
-        return layout.background
-
-    def empty_cell(self, cell: str) -> list[Shape]:
-        return [Circle(0, 0, RADIUS - 2.5, "well", "edge")]
+    def empty_cell(self, cell: str) -> Shape:
+        return Circle(0, 0, RADIUS - 2.5, "well", "edge")
 
     def picture(self, live: bool = False) -> Picture:
         state, seats, (width, height) = self.state, self.game.seats, self._table
@@ -209,14 +176,14 @@ class TerzettoView(GridView):
             shapes += [
                 Text(layout.left - 4, layout.top - 26, name, 17, paint, "start", bold=True),
                 Group(self.board(seat)),
-                Group(self._well(seat, picked * (seat == self.seat))),
+                Group(self._well(seat, picked if seat == self.seat else "")),
             ]
-        shaken = bool(state.history) and state.history[-1].startswith("shake:")
+        motion = "shake" if state._last.startswith("shake:") else ""
         pattern = ((state._previous or state) if state.over else state).pattern or ()
         x, y = self._shaker_at
         shapes += [
             Text(x, y - 70, "Shaker", 14, "muted"),
-            Group(_shaker(self.game.lay_out_shaker(), pattern), x, y, motion="shake" * shaken),
+            Group(_shaker(self.game.lay_out_shaker(), pattern), x, y, motion=motion),
             Group(self._hand(self._held) if live and self._held else [], *self._hand_at),
         ]
         width = 2 * width + 222 if seats > 1 else width + 180
@@ -227,12 +194,11 @@ class TerzettoView(GridView):
         x, y = self._pile_at(seat, 0)
         shapes: list[Shape] = [Box(x - 40.5, y - 34, _WELL_WIDTH + 16, 130, 18, "board")]
         for place, (colour, left) in enumerate(self.state.supply[seat].items()):
-            chosen = colour in picked
-            frame = Box(-30, -29, 60, 58, 13, "paper" * chosen, "accent" * chosen, 2.5)
-            pile: list[Shape] = [frame]
+            frame = Box(-30, -29, 60, 58, 13, "paper", "accent", 2.5)
+            pile: list[Shape] = [frame] if colour in picked else []
             for i, spot in enumerate(((-12.5, 10), (12.5, 10), (0, -11.5))):
                 pile += self.piece(*spot, 11.5, colour) if i < left else [Circle(*spot, 4, "well")]
-            pile += [Text(21, -17, str(left), 12, bold=True)] * (left > 3)
+            pile.append(Text(21, -17, str(left) if left > 3 else "", 12, bold=True))
             shapes.append(Group(tuple(pile), *self._pile_at(seat, place)))
         return shapes
 
@@ -246,8 +212,9 @@ class TerzettoView(GridView):
         box = Box(-_BOX / 2, -_BOX / 2, _BOX, _BOX, 22, "", "edge", 1.5)
         shapes: list[Shape] = [Text(0, -71, "In your hand", 14, "muted"), box]
         for i, (x, y, radius) in enumerate(self._spots(hand)):
-            ring = Circle(x, y, 1.3 * radius, "", "accent" * (self._trio and i == hand.selected), 3)
-            shapes += [ring, *self.piece(x, y, radius, hand.colours[i])]
+            if self._trio and i == hand.selected:
+                shapes.append(Circle(x, y, 1.3 * radius, "", "accent", 3))
+            shapes += self.piece(x, y, radius, hand.colours[i])
         return shapes
 
     # What a click means
@@ -255,11 +222,12 @@ class TerzettoView(GridView):
     def chance_area(self) -> Sequence[Point]:
         return square(*self._shaker_at, _BOX)
 
-    def tools(self) -> list[Tool]:
-        held, tools = self._held, list[Tool]()
+    def piece_tools(self) -> list[Tool]:
+        held, tools = self._held, []
         if held:
-            tools += [Tool("Turn", held.turned(), "t", _TURN)]
-            tools += [Tool("Flip", held.flipped(), "f", _FLIP)] * self.game.mirror
+            tools.append(Tool("Turn", held.turned(), "t", _TURN))
+        if held and self.game.mirror:
+            tools.append(Tool("Flip", held.flipped(), "f", _FLIP))
         hand = held if self.waiting is None else self._picked
         for place, colour in enumerate(self.state.supply[self.seat]):
             if hand and colour in self._colours:
@@ -275,30 +243,19 @@ class TerzettoView(GridView):
                 label = f"Marble {i + 1}, {COLOURS[held.colours[i]].name}"
                 new = held._replace(selected=i)
                 tools.append(Tool(label, new, str(i + 1), None, box, new == held))
-        for word in self._words:
-            chosen, token = self.hand == word, self.token(word)
-            tools.append(Tool(word.capitalize(), None if chosen else word, "", token, (), chosen))
         return tools
 
-    def move_at(self, cell: str) -> str:
-        if self.hand in self._words:
-            return f"{self.hand}@{cell}"
+    def placing_at(self, cell: str) -> str:
         if self._held is None:
             raise Refusal("no marbles can be placed, so you must pass")
-        if not (move := self._move(self._held, cell)):
-            raise Refusal("the pattern would hang over the edge of the board there")
-        return move
-
-    def cell_of(self, move: str) -> str | None:
-        pose = tuple(map(column_and_row, pieces_in(move)))
-        return cell_name(*_anchor(pose)) if pose else None
+        return self.place(cell, self._held.pose, self._held.colours)
 
     def hand_for(self, move: str) -> Hashable:
-        marbles = pieces_in(move)
-        if len(marbles) < 3 or self._picked is None:
-            return move.partition("@")[0] if marbles else self.hand
-        pose, colours = tuple(map(column_and_row, marbles)), "".join(marbles.values())
-        return Marbles(self._picked.well, self.state.pattern, pose, colours)
+        hand = super().hand_for(move)
+        if not (is_placing(move) and isinstance(hand, Hand) and self._picked):
+            return hand
+        colours = "".join(pieces_in(move).values())
+        return Marbles(self._picked.well, self.state.pattern, self.poses[hand.shape], colours)
 
     def rating_key(self, move: str) -> Hashable:
         return frozenset(pieces_in(move)) or move
@@ -306,11 +263,9 @@ class TerzettoView(GridView):
     # How to explain it
 
     def in_hand(self) -> str:
-        return "the pattern this way round" + ", in its best colours" * self._trio
+        return "the pattern this way round" + (", in its best colours" if self._trio else "")
 
-    def prompt(self) -> str:
-        if self.hand in self._words:
-            return f"Choose a marked hole to {self.hand}."
+    def placing_prompt(self) -> str:
         if self._picked is None:
             return "You have too few marbles left for a move, so you must pass."
         if self._held is None:
@@ -333,14 +288,14 @@ class TerzettoView(GridView):
         emptied = [name for name, well in wells if not any(well.values())]
         return f"{listing(emptied, 'and')} placed every marble."
 
-    def usual_rules(self) -> list[tuple[str, str]]:
+    def usual_rules(self) -> dict[str, str]:
         game = self.game
         marbles = "three different colours" if self._trio else "one colour"
         mirror = "or flip it over" if game.mirror else "but not flip it over"
         shake = "Both players use the same shake in a round" if game.shared_shake else "Shake first"
         passes = "A pass ends" if game.misses == 1 else f"{game.misses} passes in a row end"
-        even = " Both players always get the same number of turns." * game.equal_turns
-        sections = {
+        even = " Both players always get the same number of turns." if game.equal_turns else ""
+        return {
             "The aim": _AIMS[game.variant],
             "Your turn": f"{shake}. Then place three marbles of {marbles} on empty holes of your "
             "own board. They must make the same pattern as the three balls, with the same gaps. "
@@ -348,7 +303,6 @@ class TerzettoView(GridView):
             "Passing": "You must pass if the pattern does not fit. You may not pass if it fits.",
             "The end": f"{passes} the game. {_WINNERS[game.variant]}{even}",
         }
-        return list(sections.items())
 
 
 def _scale(holes: Grid) -> float:

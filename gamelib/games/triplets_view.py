@@ -6,13 +6,13 @@ from typing import ClassVar
 from gamelib._model import Grid, listing, plural
 from gamelib._model.grid import numbered_by_rows
 from gamelib._model.moves import PALETTE
-from gamelib._pictures.grid_view import FORMS, PITCH, RIM, GridView, Hand, Layout, layout_for
+from gamelib._pictures.geometry import FORMS, RIM, Layout, layout_for
+from gamelib._pictures.grid_view import LABEL_MARGIN, MARGIN, GridView, Hand, pieces_in
 from gamelib._pictures.picture import Picture
 from gamelib._pictures.shapes import COLOURS, Box, Group, Shape, Text
 from gamelib._pictures.view import overrides
 from gamelib.games.triplets import Triplets
 
-_LEFT, _TOP = 32, 14
 _CLASSIC = {"players": 2, "teams": False, "colours": 1, "quick": True, "starting_rule": False}
 _PLACES = {
     "rows": "on any free cell of the lowest unfinished row",
@@ -46,12 +46,17 @@ class TripletsView(GridView):
     credit = "Triplets is published as 8 by Skillmill (Max Hareiter and Ute Leonhartsberger)."
     draft_pool = "BOWNRGYP"
 
+    @property
+    def _is_covered(self) -> bool:
+        """With three players, the top of the real board is covered."""
+        grid = self.game._playing_grid
+        return self.game.seats == 3 and grid == numbered_by_rows(Grid.square(8, 6))
+
     @cached_property
     def layouts(self) -> list[Layout]:
-        """With three players the top of the real board is covered. We leave room to show that."""
-        grid = self.game._playing_grid
-        covered = self.game.seats == 3 and grid == numbered_by_rows(Grid.square(8, 6))
-        return [layout_for(grid, PITCH, _LEFT, _TOP + PITCH * covered)]
+        if not self._is_covered:
+            return super().layouts
+        return [layout_for(self.game._playing_grid, self.pitch, LABEL_MARGIN, MARGIN + self.pitch)]
 
     @cached_property
     def _owners(self) -> dict[str, int]:
@@ -77,18 +82,18 @@ class TripletsView(GridView):
             return super().hands()
         return [Hand((colour,)) for colour in self._playable(self.waiting)]
 
-    def form(self, colour: str) -> int:
-        return self.person(self._owners[colour]) if colour in self._owners else 0
+    def form(self, colour: str) -> str:
+        return FORMS[self.person(self._owners[colour])] if colour in self._owners else "round"
 
     def background(self, layout: Layout) -> tuple[Shape, ...]:
-        width, height = layout.right - _LEFT, layout.top - _TOP
-        if not height:
-            return layout.background if layout.form == "square" else super().background(layout)
+        if not self._is_covered:
+            return super().background(layout)
+        left, width, height = layout.left, layout.right - layout.left, self.pitch
         return (
-            Box(_LEFT - RIM, _TOP - RIM, width + 2 * RIM, height + PITCH, 14, "board"),
+            Box(left - RIM, MARGIN - RIM, width + 2 * RIM, 2 * height, 14, "board"),
             *layout.background,
-            Box(_LEFT, _TOP, width, height - 4, 8, "well", "edge"),
-            Text(_LEFT + width / 2, _TOP + height / 2 - 2, "covered for three players", 14),
+            Box(left, MARGIN, width, height - 4, 8, "well", "edge"),
+            Text(left + width / 2, MARGIN + height / 2 - 2, "covered for three players", 14),
         )
 
     def icon(self, seat: int) -> Picture:
@@ -117,34 +122,33 @@ class TripletsView(GridView):
         owner = self._owners.get(colour)
         return super().holds(colour) + ("" if owner is None else f", {self.names[owner]}")
 
-    def move_at(self, cell: str) -> str:
+    def placing_at(self, cell: str) -> str:
         """With gravity, a click anywhere in a column drops the piece down it."""
-        held = self.held
-        if self.game.placement == "gravity" and held and held.what[0] in COLOURS:
-            column = [other for other in self.offers.get(held, {}) if other[0] == cell[0]]
+        if self.game.placement == "gravity" and self.held:
+            free = [other for move in self.offers[self.held] for other in pieces_in(move)]
+            column = [other for other in free if other[0] == cell[0]]
             cell = column[0] if column and cell not in column else cell
-        return super().move_at(cell)
+        return super().placing_at(cell)
 
-    def prompt(self) -> str:
-        names = [COLOURS[hand.what[0]].name for hand in self.hands() if hand.what[0] in COLOURS]
-        if self.held is None or self.held.what[0] not in COLOURS:
-            return super().prompt()
-        if self._due(self.seat) and self.game.colours > 1:
+    def placing_prompt(self) -> str:
+        names = [COLOURS[hand.colours[0]].name for hand in self.hands()]
+        if names and self._due(self.seat) and self.game.colours > 1:
             return f"The starting rule asks for {names[0]}. Place it on a marked cell."
-        if len(names) == 1:
-            return super().prompt()
+        if len(names) < 2:
+            return super().placing_prompt()
         if self.state._position.colours_yet_to_open[self.seat]:
             return f"Start with each colour once. Place {listing(names)} on a marked cell."
         form = FORMS[self.person(self.seat)]
         return f"Choose a colour and a marked cell. Your pieces are the {form} ones."
 
-    def usual_rules(self) -> list[tuple[str, str]]:
+    def usual_rules(self) -> dict[str, str]:
         game, line = self.game, self.game.line
         aim = "Be the first to make a line" if game.quick else "Make the most lines"
         aim = "Points come from lines" if overrides(game, "standing_of_seat") else aim
         ways = "" if overrides(game, "lay_out_grid") else ": across, upwards or diagonally"
         end = "The first line ends the game at once. Otherwise play" if game.quick else "Play"
-        sections = {
+        # Multiplying by False leaves a paragraph out.
+        return {
             "The aim": f"{aim} of {line} pieces of one colour{ways}.",
             "Your turn": f"You own {plural(game.colours, 'colour')}, with "
             f"{plural(game.pieces, 'piece')} of each, all of one shape. "
@@ -158,7 +162,6 @@ class TripletsView(GridView):
             "Teams": "The first and third players are a team, against the other two." * game.teams,
             "The end": f"{end} stops when the board is full or the pieces run out.",
         }
-        return [(heading, text) for heading, text in sections.items() if text]
 
     def advice(self) -> tuple[str, str] | None:
         if self.game.placement != "rows" or not self.game._shipped:

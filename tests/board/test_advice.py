@@ -5,7 +5,7 @@ import re
 import pytest
 
 from gamelib import CHANCE, Terzetto, Tricole, Triplets, solve
-from tests.board.driver import Driver
+from tests.board.driver import Driver, wait_for_bots
 from tests.variants import TIC_TAC_TOE
 
 
@@ -113,3 +113,16 @@ def test_a_perfect_solo_game_is_called_perfect():
     you = Driver(state)
     you.press("Review the game")
     assert "Perfect play" in you.says("ledger") and not you.page.texts("entry")
+
+
+def test_a_hint_that_fails_stops_looking():
+    class Fragile(Tricole):
+        def apply(self, position, move):
+            if position.player == 1 and move != self.move("pass"):
+                raise KeyError("oops")
+            super().apply(position, move)
+
+    you = Driver(Fragile(passing=False), patient=False)
+    you.press("Hint")
+    wait_for_bots()
+    assert "oops" in you.says("failure") and "Looking" not in you.says("guidance")

@@ -378,3 +378,17 @@ def test_a_board_with_no_legal_move_names_the_cause(game, cause, players):
     you = Driver(game, players)
     assert you.says("headline").endswith("has no legal move")
     assert cause in you.says("guidance")
+
+
+class Ring(Terzetto):
+    def lay_out_grid(self):
+        return super().lay_out_grid().joined()
+
+
+def test_a_pattern_can_be_placed_across_the_join_of_a_board_that_wraps():
+    you = Driver(Ring().start().play("shake:a1,b1,c1"))
+    assert len(you.page.having("data-legal")) == 25
+    you.do("show", "B@e2,a2,b2")
+    assert "Click a2 to play it" in you.says("guidance")
+    you.click(you.page.having("data-hinted")[0])
+    assert set(you.state.boards[0]) == {"e2", "a2", "b2"}

@@ -89,9 +89,7 @@ def people(you):
 def the_page_tells_the_truth(you):
     session, page = you.board._controller.session, you.page
     assert ("An earlier position" in page.texts("sign")[0]) == (not session.at_latest)
-    assert (
-        you.board._controller.live or you.state.over or session.paused or not session.at_latest
-    )  # no stall
+    assert session.awaits_person or you.state.over or session.paused or not session.at_latest
     marked = {cell["data-move"] for cell in page.having("data-legal")}
     assert all(you.state.play(move) for move in marked) and (
         you.board._controller.choosing or not marked
