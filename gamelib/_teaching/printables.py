@@ -113,9 +113,10 @@ class Page:
         self.grid(MIDDLE, top, rows, size, ec=FAINT, lw=0.4)
 
 
-def _rules_page(game: Game, credit: str, set_up: str, more: Mapping[str, str]) -> Page:
+def _rules_page(game: Game, credit: str, on_paper: Mapping[str, str]) -> Page:
+    """How to set up, then the board's own rules, and then the rest of `on_paper`."""
     page = Page(type(game).__name__, credit)
-    page.paragraphs({"Set up": set_up, **dict(view_of(game.start()).rules()), **more})
+    page.paragraphs({"Set up": "", **dict(view_of(game.start()).rules()), **on_paper})
     return page
 
 
@@ -130,11 +131,9 @@ def _key_to(colours: str) -> str:
 
 # Triplets
 
-_TRIPLETS_SET_UP = (
-    "One player takes the round pieces, and the other the square ones. Agree who starts. Write "
-    "down your order of colours, and mark each point as you score it."
-)
-_TRIPLETS_MORE = {
+_TRIPLETS_ON_PAPER = {
+    "Set up": "One player takes the round pieces, and the other the square ones. Agree who starts. "
+    "Write down your order of colours, and mark each point as you score it.",
     "Three or four": "Each player takes two colours, so the starting rule lasts four turns each. "
     "Three players cover the top two rows. Four may play as two teams: partners sit opposite each "
     "other, and add up their points.",
@@ -150,7 +149,7 @@ _TRIPLETS_EXAMPLES = {
 
 def _triplets() -> Iterator[Page]:
     credit = "Published as “8” by Skillmill. Designed by Max Hareiter and Ute Leonhartsberger."
-    page = _rules_page(Triplets(), credit, _TRIPLETS_SET_UP, _TRIPLETS_MORE)
+    page = _rules_page(Triplets(), credit, _TRIPLETS_ON_PAPER)
     for n, (caption, rows) in enumerate(_TRIPLETS_EXAMPLES.items()):
         page.grid(MIDDLE + 62 * (n - 1), 220, rows, 10)
         page.text(MIDDLE + 62 * (n - 1), 254, caption, va="top")
@@ -170,8 +169,8 @@ def _triplets() -> Iterator[Page]:
 
 # Terzetto
 
-_TERZETTO_SET_UP = "Each player takes a board and 24 marbles, three of each colour."
-_TERZETTO_MORE = {
+_TERZETTO_ON_PAPER = {
+    "Set up": "Each player takes a board and 24 marbles, three of each colour. Agree who starts.",
     "In detail": "A shake puts three balls in a 3×3 grid. Other marbles may lie in the gaps of "
     "the pattern. After a pass you are still in the game, unless your opponent passes next. "
     "Equal numbers of marbles are a tie.",
@@ -198,7 +197,7 @@ _SHAKING = {
 
 def _terzetto() -> Iterator[Page]:
     credit = "Designed by Theora Design. Published by Gamewright."
-    page = _rules_page(Terzetto(), credit, _TERZETTO_SET_UP, _TERZETTO_MORE)
+    page = _rules_page(Terzetto(), credit, _TERZETTO_ON_PAPER)
     for n, (caption, rows) in enumerate({"The shake": _SHAKE, **_TERZETTO_EXAMPLES}.items()):
         page.grid(MIDDLE + 48 * n - 75, 220 - 4 * len(rows), rows, 8)
         page.text(MIDDLE + 48 * n - 75, 246, caption)
@@ -237,11 +236,9 @@ def _terzetto() -> Iterator[Page]:
 
 # Tricole
 
-_TRICOLE_SET_UP = (
-    "Put the markers where both players can reach them. On the score sheet, one player ticks the "
-    "squares and the other the circles. Agree who starts."
-)
-_TRICOLE_MORE = {
+_TRICOLE_ON_PAPER = {
+    "Set up": "Put the markers where both players can reach them. On the score sheet, one player "
+    "ticks the squares and the other the circles. Agree who starts.",
     "Ticks": "BBG is the same tricole as GBB, but BGB is another. You may tick a tricole that "
     "your opponent has. A tick is never taken back, and the player with more ticks wins.",
 }
@@ -258,7 +255,7 @@ _SLOTS = {"B": (-4.3, -3.6), "R": (4.3, -3.6), "Y": (0, 4.6)}
 
 def _tricole() -> Iterator[Page]:
     credit = "Designed by Yehuda Berlinger in 2003."
-    page = _rules_page(Tricole(), credit, _TRICOLE_SET_UP, _TRICOLE_MORE)
+    page = _rules_page(Tricole(), credit, _TRICOLE_ON_PAPER)
     for n, (caption, line) in enumerate(_TRICOLE_EXAMPLES.items()):
         x = MIDDLE + 62 * (n - 1)
         for row, markers in enumerate(line):
