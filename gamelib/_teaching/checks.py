@@ -116,11 +116,11 @@ def as_list(got: object, description: str) -> list[Any]:
 
 
 def with_time_limit(answer: Answer) -> Answer:
-    """The same function, stopped after two seconds. It is for exercises that invite a `while`."""
+    """The same function, stopped after five seconds. It is for exercises that invite a `while`."""
 
     def call(*arguments: object) -> object:
         try:
-            return interruptible(lambda: answer(*arguments), Deadline(2))
+            return interruptible(lambda: answer(*arguments), Deadline(5))
         except Stopped:
             raise Hint("Your loop runs for ever. Does its condition ever become false?") from None
 

@@ -8,10 +8,8 @@ their hashes, and `python -m gamelib._teaching.edition` rewrites that list.
 
 import hashlib
 import json
-import os
 import re
 import sys
-from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -46,24 +44,19 @@ def notebook_files(student: bool = False, studies: bool = True) -> dict[Path, by
     for name in files:
         if name.suffix == ".ipynb" and not everything:
             notebook = json.loads(files[name])
-            cells = [cell for cell in notebook["cells"] if _prune_links(cell, name.parent, files)]
+            cells = [cell for cell in notebook["cells"] if _drop_links_to_studies(cell)]
             notebook["cells"] = [_for_student(cell) for cell in cells] if student else cells
             files[name] = (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
     return files
 
 
-def _prune_links(cell: Cell, folder: Path, present: Collection[Path]) -> bool:
-    """Remove each line that links to a missing notebook. Return False if that was most lines."""
-
-    def is_dead(line: str) -> bool:
-        targets = re.findall(r"\]\(([^)#:]+\.ipynb)", line)
-        return any(Path(os.path.normpath(folder / target)) not in present for target in targets)
-
+def _drop_links_to_studies(cell: Cell) -> bool:
+    """Remove each line of text that links to a study. Return False if that was most of the cell."""
     if cell["cell_type"] != "markdown":
         return True
     lines = "".join(cell["source"]).splitlines(keepends=True)
-    cell["source"] = [line for line in lines if not is_dead(line)]
-    return sum(map(is_dead, lines)) <= sum(bool(line.strip()) for line in cell["source"])
+    cell["source"] = [line for line in lines if not re.search(r"\]\([./]*studies/", line)]
+    return len(lines) - len(cell["source"]) <= sum(bool(line.strip()) for line in cell["source"])
 
 
 def _for_student(cell: Cell) -> Cell:
