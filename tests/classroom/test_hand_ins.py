@@ -270,11 +270,15 @@ def test_bots_keep_their_own_helpers_in_any_process(tmp_path, capsys):
     hand_in(tmp_path / "left.ipynb", helper.format(0), bot)
     hand_in(tmp_path / "right.ipynb", helper.format(-1), bot)
     hand_in(tmp_path / "idle.ipynb", "def my_bot(state, rng):\n    return ...")
+    hand_in(tmp_path / "cheat.ipynb", "def my_bot(state, rng):\n    return 'B@a6'")
+    hand_in(tmp_path / "crash.ipynb", "def my_bot(state, rng):\n    return 1 / 0")
     (tmp_path / "torn.ipynb").write_text("{")
     bots = class_bots(tmp_path)
     assert list(bots) == ["left", "right"]
     said = capsys.readouterr().err
     assert "Left out idle. my_bot: Not attempted" in said
+    assert "Left out cheat. my_bot: On move 1 you cannot play" in said
+    assert "Left out crash. my_bot: Your code stopped with ZeroDivisionError" in said
     assert "Left out torn. torn.ipynb is not a notebook" in said
 
     elsewhere = "import pickle, sys; bots, start = pickle.load(sys.stdin.buffer)\n"
