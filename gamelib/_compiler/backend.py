@@ -12,6 +12,9 @@ from gamelib._system.files import cached, digest
 
 #: The functions of `math` that compiled code may call.
 MATH_FUNCTIONS = ("exp", "log", "pow", "sin", "cos", "tanh")
+#: Levels of optimisation. LIGHT code takes half as long to make as FULL, and is a fifth slower.
+#: QUICK code takes a tenth as long, and is three or four times slower.
+QUICK, LIGHT, FULL = range(3)
 #: These processors have `pdep`, but it takes them hundreds of cycles.
 _SLOW_PDEP = ("bdver4", "znver1", "znver2")
 
@@ -66,17 +69,14 @@ def has_fast_pdep() -> bool:
     return "+bmi2" in features.split(",") and name not in _SLOW_PDEP
 
 
-def address_of(text: str, optimise: bool = True) -> int:
-    """Compile a module of IR, and return the address of its function `@entry`.
-
-    Without optimising, this takes a tenth of the time, and the code is about three times slower.
-    """
+def address_of(text: str, level: int) -> int:
+    """Compile a module of IR, and return the address of its function `@entry`."""
     llvm = _llvm()
-    target = f"{llvm.llvm_version_info} {llvm.get_process_triple()} {_processor()} {optimise}"
+    target = f"{llvm.llvm_version_info} {llvm.get_process_triple()} {_processor()} {level}"
     key = digest(text, target)
     with _lock:
         if key not in _loaded:
-            code = cached(f"compiled/{key}", lambda: _object_code(text, optimise))
+            code = cached(f"compiled/{key}", lambda: _object_code(text, level))
             engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
             engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             engine.finalize_object()
@@ -92,9 +92,8 @@ def _target_machine(level: int = 0) -> Any:
     return target.create_target_machine(name, features, opt=level, reloc=relocation, jit=True)
 
 
-def _object_code(text: str, optimise: bool) -> bytes:
-    llvm, level = _llvm(), 2 if optimise else 0
-    machine = _target_machine(level)
+def _object_code(text: str, level: int) -> bytes:
+    llvm, machine = _llvm(), _target_machine(level)
     module = llvm.parse_assembly(_with_typed_pointers(text) if _is_old(llvm) else text)
     module.triple, module.data_layout = llvm.get_process_triple(), str(machine.target_data)
     module.verify()
@@ -102,7 +101,13 @@ def _object_code(text: str, optimise: bool) -> bytes:
     # Our loops go round only a few times, so vector instructions would slow them down.
     options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
     builder = llvm.create_pass_builder(machine, options)
-    builder.getModulePassManager().run(module, builder)
+    passes = builder.getModulePassManager()
+    if level == LIGHT and not _is_old(llvm):  # the usual pipeline at level 1 is hardly quicker
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+    passes.run(module, builder)
     code: bytes = machine.emit_object(module)
     return code
 

@@ -9,12 +9,13 @@ round at 64 bits, and its indexes never count from the end.
 """
 
 import ctypes
+import math
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
@@ -39,6 +40,7 @@ from gamelib._model import BoardGame, Game, Position, copy_of
 from gamelib._model.lint import users_classes
 from gamelib._model.playout import blank_results, play_games, weigh_chances
 from gamelib._model.sets import MAX_CELLS
+from gamelib._system import setting
 from gamelib._system.progress import say_once
 from gamelib._system.stopping import check_stop, off_the_clock
 
@@ -46,8 +48,8 @@ T = TypeVar("T")
 #: The bytes that the lists made during one call of a hook may take.
 _HEAP_SIZE = 1 << 24
 _INTERRUPTED = -1
-#: LLVM optimises about this many lines of IR in a second.
-_LINES_A_SECOND = 15_000
+#: For each line of IR, the seconds of work that repay light optimising, and full optimising.
+_WORTH_OPTIMISING = 1 / 30_000, 1 / 2000
 #: The hooks that run when a game is made.
 _RUN_ONCE = ("lay_out_", "list_piece_shapes", "number_of_sides")
 _USUAL_REMEDY = "The manual's page compiler.md lists what can be compiled"
@@ -55,7 +57,7 @@ _USUAL_REMEDY = "The manual's page compiler.md lists what can be compiled"
 _lock = threading.RLock()
 _thread = threading.local()
 _in_python = ContextVar("in_python", default=False)
-_tiered = ContextVar("tiered", default=False)
+_expected_seconds = ContextVar("expected_seconds", default=math.inf)
 
 
 class Demoted(Exception):
@@ -125,7 +127,7 @@ class Engine:
         result is 0 unless the function fails.
         """
         kernel, _ = self._kernel(function, examples)
-        return partial(kernel.load(ctypes.PYFUNCTYPE), kernel.context(0), None)
+        return partial(kernel.load(ctypes.PYFUNCTYPE, backend.LIGHT), kernel.context(0), None)
 
     def try_the_rules(self) -> None:
         """Find out now whether the rules can be translated. This makes no machine code."""
@@ -178,14 +180,15 @@ class Kernel:
         self._faults: list[Any] = list(module.faults)
         self._heap_size, self._static_size = _HEAP_SIZE * module.uses_heap, module.static_size
         self._parameters, self._has_result = program.parameters, program.has_result
-        self._code: dict[bool, Any] = {}
-        #: Within `tiered`, it is optimised once it has run for as long as optimising would take.
-        self._seconds_until_hot = self._text.count("\n") / _LINES_A_SECOND
+        #: The level to which it has been optimised, its function, and how long it has run in all.
+        self._level, self._seconds = -1, 0.0
+        self._function: Any = None
+        self._lines = self._text.count("\n")
 
-    def load(self, prototype: Any, optimise: bool = True) -> Any:
+    def load(self, prototype: Any, level: int) -> Any:
         types = (ctypes.c_void_p if t == "ptr" else ctypes.c_int64 for t in self._parameters)
         with off_the_clock():
-            address = backend.address_of(self._text, optimise)
+            address = backend.address_of(self._text, level)
         return prototype(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *types)(address)
 
     def context(self, callback: int) -> Any:
@@ -197,15 +200,17 @@ class Kernel:
 
     def __call__(self, words: Sequence[Any]) -> Any:
         """It runs without the GIL. `Untranslatable` means that only Python can finish the job."""
-        optimise = True in self._code or not _tiered.get() or self._seconds_until_hot < 0
-        if optimise not in self._code:
-            self._code[optimise] = self.load(ctypes.CFUNCTYPE, optimise)
+        if self._level < backend.FULL:
+            seconds = max(self._seconds, _expected_seconds.get())
+            level = sum(seconds > self._lines * worth for worth in _WORTH_OPTIMISING)
+            if level > self._level:
+                self._function, self._level = self.load(ctypes.CFUNCTYPE, level), level
         poll: Poll | None = getattr(_thread, "poll", None)
         if poll is None or poll.error is not None:
             poll = _thread.poll = Poll()
         result, began = ctypes.c_int64(), time.thread_time()
-        status = self._code[optimise](self.context(poll.address), ctypes.byref(result), *words)
-        self._seconds_until_hot -= time.thread_time() - began
+        status = self._function(self.context(poll.address), ctypes.byref(result), *words)
+        self._seconds += time.thread_time() - began
         if status == _INTERRUPTED:
             assert poll.error is not None
             raise poll.error
@@ -248,20 +253,22 @@ class Poll:
         yield _INTERRUPTED
 
 
-@contextmanager
-def _switched(switch: ContextVar[bool], on: bool = True) -> Iterator[None]:
-    token = switch.set(on)
-    try:
-        yield
-    finally:
-        switch.reset(token)
+def in_python() -> AbstractContextManager[None]:
+    """In this block, engines are interpreted, and never wait for the compiler."""
+    return setting(_in_python, True)
 
 
-#: Within `with in_python():`, engines are interpreted, and never wait for the compiler.
-in_python = partial(_switched, _in_python)
-#: Within `with tiered():`, code is optimised only once it has run for a while. This suits work on
-#: many variants of a game, most of which play too few games to repay the optimiser's time.
-tiered = partial(_switched, _tiered)
+def tiered() -> AbstractContextManager[None]:
+    """In this block, code is optimised only once it has run for long enough to repay that.
+
+    It suits work on many variants of a game, most of which play only a few games.
+    """
+    return setting(_expected_seconds, 0.0)
+
+
+def expecting(seconds: float) -> AbstractContextManager[None]:
+    """Inside `tiered`, optimise at once for so many seconds of work."""
+    return setting(_expected_seconds, max(seconds, _expected_seconds.get()))
 
 
 def engine_for(game: Game) -> Engine:

@@ -10,11 +10,11 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from gamelib._compiler.engine import engine_for, tiered
+from gamelib._compiler.engine import engine_for, expecting
 from gamelib._simulation.batches import Batch, Job
 from gamelib._simulation.keys import CopyError, Parcel, source_key
 from gamelib._system import parallel
@@ -29,8 +29,8 @@ _Reply = tuple[Batch | Exception | None, str]
 
 #: How long a batch should take here, and when it has to travel.
 _SECONDS_HERE, _SECONDS_AWAY = 0.05, 0.3
-#: A run must be this long to repay starting a thread, optimising its code, or each new process.
-_WORTH_A_THREAD, _WORTH_OPTIMISING, _WORTH_A_PROCESS = 0.002, 0.3, 0.4
+#: A run must be this long to repay starting a thread, or each new process.
+_WORTH_A_THREAD, _WORTH_A_PROCESS = 0.002, 0.4
 _SMALLEST_RANDOM_BATCH, _SMALLEST_GREEDY_BATCH, _LARGEST_BATCH = 128, 32, 200_000
 #: How many batches are out at once on an executor, whose size cannot be asked.
 EXECUTOR_LANES = 64
@@ -68,8 +68,7 @@ class Runner:
             self._key = source_key(job.start, *job.bots)
         if job.in_engine or (executor and self._needs_proof):
             self._receive(next(here))  # the first batch shows the pace, and may serve as the proof
-        is_long = self._left * self._pace > _WORTH_OPTIMISING
-        with tiered(on=False) if is_long else nullcontext():
+        with expecting(self._left * self._pace):
             others = self._other_lanes(cores, executor)
             parallel.run_lanes(() if executor else here, others, self._receive, self._is_finished)
             for played in self._lane(self._play_here, _SECONDS_HERE):  # those handed back

@@ -2,9 +2,24 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FunctionType
+from typing import TypeVar
 
+T = TypeVar("T")
 PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+@contextmanager
+def setting(variable: ContextVar[T], value: T) -> Iterator[None]:
+    """Give a context variable this value for the length of a block."""
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
 
 
 def is_ours(definition: FunctionType | type) -> bool:

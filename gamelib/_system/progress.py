@@ -4,10 +4,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TextIO
+
+from gamelib._system import setting
 
 _DELAY, _INTERVAL = 1.0, 0.25
 _PERCENT_ONLY = "{desc}{percentage:3.0f}%|{bar}| {elapsed} so far, about {remaining} to go"
@@ -23,14 +25,9 @@ def say_once(message: str) -> None:
     print(f"gamelib: {message}", file=sys.stderr, flush=True)
 
 
-@contextmanager
-def reporting_to(listener: Callable[[float], object]) -> Iterator[None]:
+def reporting_to(listener: Callable[[float], object]) -> AbstractContextManager[None]:
     """Progress bars made in this block stay hidden, and pass each step to `listener`."""
-    token = _listener.set(listener)
-    try:
-        yield
-    finally:
-        _listener.reset(token)
+    return setting(_listener, listener)
 
 
 class ProgressBar:

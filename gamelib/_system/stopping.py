@@ -12,12 +12,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from types import FrameType
 from typing import Any, TypeAlias, TypeVar
 
-from gamelib._system import PACKAGE
+from gamelib._system import PACKAGE, setting
 
 T = TypeVar("T")
 _POLL_SECONDS, _TIME_TO_CLEAN_UP = 0.05, 0.5
@@ -51,14 +51,9 @@ _lock = threading.RLock()
 _watcher: threading.Thread | None = None
 
 
-@contextmanager
-def stoppable(stop: Stop | None) -> Iterator[None]:
+def stoppable(stop: Stop | None) -> AbstractContextManager[None]:
     """In this block, `check_stop` raises Stopped once `stop` is set."""
-    token = stops.set((*stops.get(), stop) if stop else stops.get())
-    try:
-        yield
-    finally:
-        stops.reset(token)
+    return setting(stops, (*stops.get(), stop) if stop else stops.get())
 
 
 def check_stop() -> None:

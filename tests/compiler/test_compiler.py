@@ -9,7 +9,7 @@ import pytest
 import gamelib
 from gamelib import Game, replay, simulate
 from gamelib._compiler import backend
-from gamelib._compiler.engine import tiered
+from gamelib._compiler.engine import expecting, tiered
 from tests.variants import VARIANTS
 
 pytest.importorskip("llvmlite")
@@ -63,16 +63,17 @@ def test_code_that_is_not_yet_optimised_plays_the_same_games(monkeypatch):
 
     levels, address_of = [], backend.address_of
 
-    def noting(text, optimise):
-        levels.append(optimise)
-        return address_of(text, optimise)
+    def noting(text, level):
+        levels.append(level)
+        return address_of(text, level)
 
     monkeypatch.setattr(backend, "address_of", noting)
     with tiered():
         quick = simulate(Fresh(), "greedy", games=20, seed=1)
-    assert set(levels) == {False}
+        with expecting(seconds=1):
+            assert quick.equals(simulate(Fresh(), "greedy", games=20, seed=1))
     assert quick.equals(simulate(Fresh(), "greedy", games=20, seed=1))
-    assert levels[-1]
+    assert list(dict.fromkeys(levels)) == [backend.QUICK, backend.LIGHT, backend.FULL]
 
 
 def test_a_changed_variable_or_method_is_followed(monkeypatch):

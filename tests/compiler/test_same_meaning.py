@@ -11,7 +11,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from gamelib._compiler.engine import Demoted, engine_for
+from gamelib._compiler.engine import Demoted, engine_for, expecting, tiered
 from gamelib._model import copy_of
 from tests.compiler.grammar import random_module
 
@@ -64,7 +64,8 @@ def compare_paths(seed):
         return Counter()
     engine, seen = engine_for(module["Made"]()), Counter()
     for a, b in ARGUMENTS:
-        compiled = outcome(engine, True, a, b)
+        with tiered(), expecting([0, 0.1, 1000][seed % 3]):  # each level of optimisation in turn
+            compiled = outcome(engine, True, a, b)
         rule = source[source.index("    def rule") :]
         if compiled is not None:
             expected = outcome(engine, False, a, b)
