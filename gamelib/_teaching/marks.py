@@ -184,7 +184,8 @@ def _read_folder(folder: str | os.PathLike[str]) -> Students:
                 for entry in entries:
                     one_file = {entry: files_in(entry)}
                     students |= students_in(entry, only_entry) if entry.is_dir() else one_file
-            else:  # the row is named after the entry that has the lesson, and not after a receipt
+            elif lessons or entries[0].name not in FOR_A_CLASS:  # our `play` folder is no student
+                # The row is named after the entry that has the lesson, and not after a receipt.
                 best = max(entries, key=lambda entry: any(h.lesson for h in files_in(entry)))
                 students[folder / _SUFFIX.sub("", best.name)] = hand_ins
         return students

@@ -224,6 +224,10 @@ BLACKBOARD = "Lesson 1_{}_attempt_2026-09-01-10-00-00{}"
         ("7a/ann.ipynb | 7a/bob.ipynb | 7a/cy.py | di.ipynb", "7a/ann | 7a/bob | 7a/cy | di"),
         ("ann/old.ipynb | ann/new.ipynb | bob.ipynb", "ann/new | ann/old | bob"),
         (
+            "ann/lessons/old.ipynb | ann/lessons/new.ipynb | ann/play/a.txt | bob/play/a.txt",
+            "ann/lessons/new | ann/lessons/old | bob",
+        ),
+        (
             f"{MOODLE.format('ann', 'file/a.ipynb')} | {MOODLE.format('ann', 'onlinetext/a.html')}"
             f" | {MOODLE.format('bob', 'file/b.pdf')}",
             f"{MOODLE.format('ann', 'file')} | {MOODLE.format('bob', 'file')}",
@@ -234,7 +238,7 @@ BLACKBOARD = "Lesson 1_{}_attempt_2026-09-01-10-00-00{}"
             f"{BLACKBOARD.format('ann', '_a')} | {BLACKBOARD.format('bob', '')}",
         ),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_every_student_gets_one_row_however_the_files_are_arranged(files, rows, tmp_path):
     for name in files.split(" | "):
