@@ -1,22 +1,29 @@
-"""The games of a tournament, in which a bot that misbehaves forfeits and the others play on.
+"""The games of a tournament. A bot that misbehaves forfeits, and the others play on.
 
-Each user's bot plays in a process of its own, which can be killed. The referee stays in this one,
-so no bot can change the position that counts, or harm its opponent.
+Each user's bot plays in a process of its own, which can be killed. The referee stays in this
+process, so no bot can change the real position or harm its opponent.
+
+A message to another process takes longer than a simple bot's move. So the referee plays a *round*
+of games side by side, and one message asks for a move in each of them. A game's random numbers
+depend only on its seed, so this changes no result. A bot that keeps notes between its moves would
+be confused by it, and so its matches are played one game at a time.
 """
 
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
+from numpy.random import default_rng
 
 from gamelib._bots.bots import Bot, BotError, bot, take_turn
-from gamelib._model import CHANCE, Game, State
+from gamelib._model import CHANCE, Game, IllegalMove, State
+from gamelib._model.playout import LONGEST_GAME
 from gamelib._simulation import batches
 from gamelib._simulation.batches import Batch, Job, seed_for
 from gamelib._simulation.keys import CopyError, Parcel, source_key
@@ -24,67 +31,83 @@ from gamelib._simulation.runner import EXECUTOR_LANES, Runner, call_on
 from gamelib._system import is_ours, parallel
 from gamelib._system.files import digest
 from gamelib._system.progress import Printout, say_once
-from gamelib._system.stopping import Deadline, check_stop, interruptible
+from gamelib._system.stopping import Deadline, Stopped, check_stop, interruptible
 
 #: A process first tries to stop a slow bot itself. After these extra seconds it is killed.
-_GRACE, _SECONDS_TO_LOAD = 5.0, 60.0
+_GRACE = 5.0
+_SECONDS_TO_LOAD = 60.0
 _LONGEST_REASON, _MOST_PRINTED, _LONGEST_ROUND = 1000, 2000, 200
-#: These two fouls put a bot out, or else everyone would wait for it in every game.
-_ENDED, _TOO_SLOW = "ended the process that it played in", "took more than"
+#: These two fouls put a bot out of the tournament. Otherwise everyone would wait for it again.
+_CRASHED, _TOO_SLOW = "ended the process that it played in", "took more than"
+
+Pair: TypeAlias = tuple[str, str]
+#: Which bot of a pair, 0 or 1, has each seat. There is one tuple for each game that is played. In
+#: a game for one player there are two, because each bot plays a game of its own.
+Seating: TypeAlias = list[tuple[int, ...]]
+#: A request for a move: the game's seed, how many moves it has had, and those that are new to
+#: the bot.
+Turn: TypeAlias = tuple[tuple[int, int], int, list[str]]
+#: The answer: a move, or else a foul; and whether the bot was seen to draw a random number.
+Reply: TypeAlias = tuple[str, str, bool]
 
 
 class Played(NamedTuple):
     """Game `number` of a match. `points` are the first bot's: 1 for a win, a half for a draw."""
 
-    pair: tuple[str, str]
+    pair: Pair
     number: int
     points: float
+    #: Who forfeited the game, why, and where.
     forfeit: str | None = None
     reason: str = ""
     position: str | None = None
-    #: A key for the moves, unless both bots are ours: those draw lots, so never just repeat a game.
+    #: A hash of the moves, to notice repeated games. Our own bots break ties at random, so games
+    #: between two of them have none.
     moves: str | None = None
-    by_chance: bool = True
-    #: Whether a bot has changed its own variables. It is asked only in a match's first games.
-    learnt: bool = False
-    printed: Sequence[str] = ("", "")
+    by_chance: bool = False
 
     @property
     def puts_out(self) -> bool:
-        return self.reason.startswith((_ENDED, _TOO_SLOW))
+        return self.reason.startswith((_CRASHED, _TOO_SLOW))
 
 
 class _Round(NamedTuple):
     """Some games of one pair's match. Game n has seating `n % len(seatings)`."""
 
-    pair: tuple[str, str]
+    pair: Pair
     seed: int
     games: Sequence[int]
     openings: int
     seconds: float
+    side_by_side: bool = False
 
 
-def _seatings(game: Game) -> list[list[tuple[int, ...]]]:
-    """Which bot, 0 or 1, has each seat. Each takes each side in turn, and the other fills the rest.
+class _RoundEnd(NamedTuple):
+    """What each bot printed, and whether the match must be played again, one game at a time."""
 
-    A seating is a list of tables, because in a game for one each bot plays a game of its own.
-    """
+    printed: list[str]
+    play_again: bool
+
+
+def _seatings(game: Game) -> list[Seating]:
+    """Each bot takes each side in turn, and the other bot fills the remaining seats."""
     if game.seats == 1:
         return [[(0,), (1,)]]
-    sides = [seat % game._sides for seat in range(game.seats)]
-    tables = (
-        tuple(int(x == side) ^ k for x in sides) for k in (1, 0) for side in range(game._sides)
-    )
-    return [[table] for table in dict.fromkeys(tables)]
+    seatings = [
+        tuple(one if seat % game._sides == side else 1 - one for seat in range(game.seats))
+        for one in (0, 1)
+        for side in range(game._sides)
+    ]
+    return [[seats] for seats in dict.fromkeys(seatings)]
 
 
-def _points(game: Game, seating: list[tuple[int, ...]], ends: list[tuple[int, float]]) -> float:
-    """From each table's winning sides, and how its first seat stands. Winners share the point."""
+def _points(game: Game, seating: Seating, results: list[tuple[int, float]]) -> float:
+    """The first bot's points. A result has a bit for each winning side, and seat 0's standing."""
     if game.seats == 1:
-        return 0.5 if ends[0] == ends[1] else float(ends[0] > ends[1])
-    winners = ends[0][0] or -1  # with no winner, everybody shares
-    top = [seating[0][side] for side in range(game._sides) if winners >> side & 1]
-    return top.count(0) / len(top)
+        return 0.5 if results[0] == results[1] else float(results[0] > results[1])
+    winning = results[0][0] or -1  # the winners share the point, and with no winner everybody does
+    winners = [seating[0][side] for side in range(game._sides) if winning >> side & 1]
+    return winners.count(0) / len(winners)
 
 
 class Schedule:
@@ -99,37 +122,40 @@ class Schedule:
         openings: int,
         seconds: float,
     ) -> None:
-        self.start, self.bots, self.step = start, bots, len(_seatings(start.game))
-        numbers, place = range(-(-games // self.step) * self.step), list(bots).index
-        pairs = enumerate(combinations(bots, 2))
+        self.start, self.bots, self.seatings = start, bots, len(_seatings(start.game))
+        numbers = range(games + -games % self.seatings)
+        pairs, place = enumerate(combinations(bots, 2)), list(bots).index
         self._matches = [_Round(x, seed_for(seed, n), numbers, openings, seconds) for n, x in pairs]
-        # Neighbouring matches have different bots, so that they can be played at the same time.
-        # A large class meets in groups of 16, since only so many processes are kept.
-        self._matches.sort(
-            key=lambda m: ([place(x) // 16 for x in m.pair], sum(map(place, m.pair)))
-        )
+        # A large class meets in groups of 16, because only so many idle processes are kept.
+        self._matches.sort(key=lambda match: [place(name) // 16 for name in match.pair])
         self.games = len(numbers) * len(self._matches)
-        self._played: dict[tuple[tuple[str, str], int], Played] = {}
-        self._printed = dict.fromkeys(bots, 0)
+        self._played = defaultdict[Pair, dict[int, Played]](dict)
+        self._printed = Counter[str]()
+        #: The matches that are played from start to finish in one round, one game at a time.
+        self._unbroken = set[Pair]()
 
     def results(self) -> tuple[list[Played], list[_Round]]:
-        """The games that count, and those that are still to play."""
+        """The games that count, and those that are still to be played.
+
+        The first games of every match are counted first. So a bot that always hangs is out early.
+        """
         played, missing, out = [], [], dict[str | None, str]()
-        for part in slice(self.step), slice(self.step, None):  # the first games come first
+        for part in slice(self.seatings), slice(self.seatings, None):
             for match in self._matches:
-                numbers = []
+                pair, numbers = match.pair, []
                 for n in match.games[part]:
-                    if absent := [name for name in match.pair if name in out]:
-                        points = 0.5 if len(absent) == 2 else float(absent[0] != match.pair[0])
-                        played.append(Played(match.pair, n, points, absent[0], out[absent[0]]))
-                    elif game := self._played.get((match.pair, n)):
+                    if absent := [name for name in pair if name in out]:
+                        points = 0.5 if len(absent) == 2 else float(absent[0] == pair[1])
+                        played.append(Played(pair, n, points, absent[0], out[absent[0]]))
+                    elif game := self._played[pair].get(n):
                         played.append(game)
                         if game.puts_out:
-                            did = "crashed" if game.reason == _ENDED else "ran out of time"
+                            did = "crashed" if game.reason == _CRASHED else "ran out of time"
                             out[game.forfeit] = f"{did} in an earlier game"
                     else:
                         numbers.append(n)
-                missing += [match._replace(games=numbers)] if numbers else []
+                if numbers:
+                    missing.append(match._replace(games=numbers))
         return played, missing
 
     def play(
@@ -137,252 +163,333 @@ class Schedule:
     ) -> None:
         self._progress, self._executor = progress, executor
         self._lanes = cores or (EXECUTOR_LANES if executor else parallel.cores())
-        game, size = self.start.game, min(max(self.games // 64, self.step), _LONGEST_ROUND)
-        by_score = game.seats > 1 or type(game).standing_of_seat is Game.standing_of_seat
-        theirs = [name for name, player in self.bots.items() if not is_ours(type(player))]
+        game = self.start.game
+        judged_by_score = game.seats > 1 or type(game).standing_of_seat is Game.standing_of_seat
+        users_bots = [name for name, player in self.bots.items() if not is_ours(type(player))]
         try:
-            sent = dict(
-                zip(theirs, parallel.parallel_map(self._send, theirs, self._lanes), strict=True)
-            )
-            self._players = self.bots | {name: parcel for name, parcel in sent.items() if parcel}
-            self._local = {name for name in theirs if not sent[name]}
+            parcels = parallel.parallel_map(self._send, users_bots, self._lanes)
+            self._parcels = dict(zip(users_bots, parcels, strict=True))
             for match in self._matches:
-                if by_score and not match.openings and sent.keys().isdisjoint(match.pair):
+                if (
+                    judged_by_score
+                    and not match.openings
+                    and set(users_bots).isdisjoint(match.pair)
+                ):
                     self._simulate(match, cores)
-            self._play([rest for rest in self.results()[1] if rest.games[0] < self.step])
-            # A bot that learns plays each match again in one piece, starting from a fresh copy.
-            learning = {played.pair for played in self._played.values() if played.learnt}
-            self._play([match for match in self._matches if match.pair in learning])
+            # These first games show which bots keep notes, before any are played side by side.
+            self._play([round for round in self.results()[1] if round.games[0] < self.seatings])
             while missing := self.results()[1]:
-                firsts = [(rest, n) for rest in missing for n in range(0, len(rest.games), size)]
-                self._play([rest._replace(games=rest.games[n : n + size]) for rest, n in firsts])
+                self._play(list(self._rounds(missing)))
         finally:
-            parallel.keep_idle(2 * parallel.cores())
+            parallel.keep_idle(12)  # enough to play a small tournament again without waiting
 
     def _send(self, name: str) -> Parcel | None:
-        """A parcel that another process has opened. With None, the bot must play in this one."""
+        """The bot in a parcel that another process can open. With None, it must play here."""
         try:
             parcel = Parcel(self.start, self.bots[name])
-            call_on(self._executor, _try_loading, parcel)
+            call_on(self._executor, _try_opening, parcel)
             return parcel
         except Exception as reason:
-            if sys.platform != "emscripten":  # a browser has no processes, and that is no news
+            if sys.platform != "emscripten":  # a browser never has processes
                 say_once(f"{name} plays in this process, where it is harder to stop: {reason}")
             return None
 
+    def _rounds(self, missing: list[_Round]) -> Iterator[_Round]:
+        """The missing games, in enough rounds to keep every core busy."""
+        unbroken = self._unbroken & {rest.pair for rest in missing}
+        yield from (match for match in self._matches if match.pair in unbroken)
+        size = min(self.games // (8 * self._lanes) + 1, _LONGEST_ROUND)
+        for rest in missing:
+            for first in range(0, 0 if rest.pair in unbroken else len(rest.games), size):
+                yield rest._replace(games=rest.games[first : first + size], side_by_side=True)
+
     def _play(self, rounds: list[_Round]) -> None:
-        out = set[str | None]()
+        """Each lane is a thread that referees one round after another."""
+        out, again = set[str | None](), set[Pair]()
+        busy, lock = Counter[str](), threading.Lock()
 
-        def lane(waiting: Iterator[_Round], executor: Executor | None) -> Iterator[Played]:
-            for round in waiting:
-                players = [self._players[name] for name in round.pair]
-                if not out.isdisjoint(round.pair):  # if this is too hasty, `results` will say so
-                    continue
-                if executor:
-                    yield from call_on(executor, _referee_there, Parcel(self.start), players, round)
-                else:
-                    yield from _referee(self.start, players, round)
+        def lane(waiting: list[_Round], executor: Executor | None) -> Iterator[Any]:
+            while True:
+                with lock:
+                    if not waiting:
+                        return
+                    # A bot that is busy would need a second process, which is slow to start.
+                    free = (n for n, x in enumerate(waiting) if not any(map(busy.get, x.pair)))
+                    round = waiting.pop(next(free, 0))
+                    busy.update(round.pair)
+                # If a round is skipped that should have been played, `results` asks for it again.
+                if out.isdisjoint(round.pair):
+                    yield from ((round.pair, news) for news in self._referee(round, executor))
+                busy.subtract(round.pair)
 
-        def keep(game: Played) -> None:
-            self._progress(game[:2] not in self._played)
-            self._played[game.pair, game.number] = game
-            out.update([game.forfeit] * game.puts_out)
-            for name, text in zip(game.pair, game.printed, strict=True):
+        def keep(news: tuple[Pair, Played | _RoundEnd]) -> None:
+            pair, item = news
+            if isinstance(item, Played):
+                self._played[pair][item.number] = item
+                out.add(item.forfeit if item.puts_out else None)
+                self._progress(1)
+                return
+            if item.play_again and pair not in self._unbroken:
+                again.add(pair)
+            for name, text in zip(pair, item.printed, strict=True):
                 print(text[: max(_MOST_PRINTED - self._printed[name], 0)], end="")
                 self._printed[name] += len(text)
 
-        shared = iter([round for round in rounds if self._local.isdisjoint(round.pair)])
+        here = {name for name, parcel in self._parcels.items() if not parcel}
+        shared = [round for round in rounds if here.isdisjoint(round.pair)]
         lanes = [lane(shared, self._executor) for _ in rounds[: self._lanes]]
         # While a bot thinks, the progress bar's clock goes on.
         parallel.run_lanes((), lanes, keep, finished=lambda: bool(self._progress(0)))
-        # These come last, when the bots that hang in other processes are out.
-        rest = [*shared, *(round for round in rounds if self._local.intersection(round.pair))]
-        parallel.run_lanes(lane(iter(rest), None), (), keep)
+        # Bots in this process play last. Where there are no threads, all the rounds are left.
+        left = shared + [round for round in rounds if here.intersection(round.pair)]
+        parallel.run_lanes(lane(left, None), (), keep)
+        self._unbroken |= again
+        self._progress(-sum(len(self._played.pop(pair, ())) for pair in again))
+
+    def _referee(self, round: _Round, executor: Executor | None) -> Iterable[object]:
+        players = [self._parcels.get(name) or self.bots[name] for name in round.pair]
+        if executor:
+            return call_on(executor, _referee_there, Parcel(self.start), players, round)
+        return _referee(self.start, players, round)
 
     def _simulate(self, match: _Round, cores: int | None) -> None:
-        """Our own bots need no referee, so they can play at full speed."""
-        game, ends = self.start.game, defaultdict[int, list[Any]](list)
+        """Two of our own bots need no referee, so they play at the full speed of `simulate`."""
+        game, results = self.start.game, defaultdict[int, list[tuple[int, float]]](list)
 
-        def keep(which: int, seating: list[tuple[int, ...]], games: range, batch: Batch) -> None:
-            results = zip(batch.winners.tolist(), batch.scores[:, 0].tolist(), strict=True)
-            for n, end in zip(games, results, strict=True):
-                ends[n].append(end)
-                if len(ends[n]) == len(seating):
-                    key = match.pair, n * self.step + which
-                    self._played[key] = Played(*key, _points(game, seating, ends.pop(n)))
+        def keep(which: int, seating: Seating, games: range, batch: Batch) -> None:
+            for n, *result in zip(games, batch.winners.tolist(), batch.scores[:, 0], strict=True):
+                number = n * self.seatings + which
+                results[number].append(tuple(result))
+                if len(results[number]) == len(seating):
+                    points = _points(game, seating, results.pop(number))
+                    self._played[match.pair][number] = Played(match.pair, number, points)
             self._progress(len(games) / len(seating))
 
+        games = [range(len(match.games) // self.seatings)]
         for which, seating in enumerate(_seatings(game)):
-            for table in seating:
-                bots = tuple(self.bots[match.pair[k]] for k in table)
-                job, games = Job(self.start, bots, seed_for(match.seed, which)), len(match.games)
-                runner = Runner(job, [range(games // self.step)], partial(keep, which, seating))
-                runner.run(cores, self._executor)
+            for seats in seating:
+                bots = tuple(self.bots[match.pair[k]] for k in seats)
+                job = Job(self.start, bots, seed_for(match.seed, which))
+                Runner(job, games, partial(keep, which, seating)).run(cores, self._executor)
 
 
-def _referee_there(start: Parcel, players: list[Parcel | Bot], round: _Round) -> list[Played]:
+# The referee.
+
+
+def _referee_there(start: Parcel, players: list[Parcel | Bot], round: _Round) -> list[object]:
     """This runs on an executor's worker, which starts processes of its own for the bots."""
     return list(_referee(start.open()[0], players, round))
 
 
-def _referee(start: State, players: list[Parcel | Bot], round: _Round) -> Iterator[Played]:
-    """The games of a round, up to one that puts a bot out."""
+def _referee(
+    start: State, players: list[Parcel | Bot], round: _Round
+) -> Iterator[Played | _RoundEnd]:
+    """The games of a round as they finish, until one puts a bot out."""
     with ExitStack() as stack:
         entrants = [_Entrant(player, start, round.seconds, stack) for player in players]
-        for number in round.games:
-            played = _play_game(start, entrants, round, number)
-            yield played._replace(printed=[entrant.printed for entrant in entrants])
+        games = (_play_game(start, players, round, number) for number in round.games)
+        groups = [list(games)] if round.side_by_side else ([game] for game in games)
+        for played in (played for group in groups for played in _side_by_side(group, entrants)):
+            yield played
             if played.puts_out:
-                return
+                again = any(entrant.died_in_unknown_game for entrant in entrants)
+                break
+        else:
+            again = any(entrant.keeps_notes() for entrant in entrants)
+        yield _RoundEnd([entrant.printed for entrant in entrants], again)
 
 
-def _play_game(start: State, entrants: list["_Entrant"], round: _Round, number: int) -> Played:
-    game, all_seatings = start.game, _seatings(start.game)
-    n, which = divmod(number, len(all_seatings))
-    seed, left, ends = (seed_for(round.seed, which), n), round.openings, []
+#: A game in progress. It yields a bot's number and its Turn, and is sent the Reply. At the end it
+#: yields its result.
+_LiveGame: TypeAlias = Generator[tuple[int, Turn] | Played, Any, None]
+
+
+def _side_by_side(games: list[_LiveGame], entrants: list["_Entrant"]) -> Iterator[Played]:
+    waiting: list[list[tuple[_LiveGame, Turn]]] = [[], []]  # for each bot
+    answered: list[tuple[_LiveGame, Reply | None]] = [(game, None) for game in games]
+    while answered:
+        for game, reply in answered:
+            if isinstance(step := game.send(reply), Played):
+                yield step
+            else:
+                waiting[step[0]].append((game, step[1]))
+        busier = int(len(waiting[1]) > len(waiting[0]))
+        queue = waiting[busier]
+        replies = entrants[busier].ask([turn for _, turn in queue]) if queue else []
+        answered = [(queue.pop(0)[0], reply) for reply in replies]
+
+
+def _play_game(start: State, players: list[Parcel | Bot], round: _Round, number: int) -> _LiveGame:
+    game, seatings = start.game, _seatings(start.game)
+    n, which = divmod(number, len(seatings))
+    seed, ours = (seed_for(round.seed, which), n), [is_ours(type(player)) for player in players]
+    ends, by_chance, known = [], False, len(start.history)
     # Each seating gets the same opening, so that a lucky one favours neither bot.
-    rng = np.random.default_rng([round.seed, n])
+    rng, left = default_rng([round.seed, n]), round.openings
     while left and not start.over:
         left -= start.player != CHANCE
         start = start.play(bot("random")(start, rng))
-    for entrant in entrants:
-        entrant.begin(seed)
-    for table in all_seatings[which]:
-        rng = np.random.default_rng([*seed, 0])  # chance has its own, so no bot can foresee it
-        untouched = rng.bit_generator.state
-        try:
-            ends.append(batches.play_out(start, [entrants[k] for k in table], rng))
-        except (BotError, _Foul) as error:
-            reason, state = error.args[-2:]
-            loser = table[state.player]
-            foul = round.pair[loser], reason[:_LONGEST_REASON], repr(state)
-            return Played(round.pair, number, float(loser), *foul)
-    standings = [game.standing_of_seat(e._position, 0) if game.seats == 1 else 0 for e in ends]
-    results = list(zip(map(batches.winning_bits, ends), standings, strict=True))
-    played = Played(round.pair, number, _points(game, all_seatings[which], results))
-    if all(entrant.is_ours for entrant in entrants):
-        return played
-    return played._replace(
-        moves=digest(*(" ".join(end.history) for end in ends)),
-        by_chance=rng.bit_generator.state != untouched or any(e.by_chance for e in entrants),
-        learnt=n == 0 and any(entrant.has_learnt() for entrant in entrants),
-    )
-
-
-class _Foul(BaseException):
-    """It is no Exception, so it passes through `take_turn`. It holds the reason and the state."""
+    for seats in seatings[which]:
+        # Chance and each seat have their own random numbers, so that no bot can foresee a shake.
+        rngs = {seat: default_rng([*seed, 1 + seat]) for seat in range(CHANCE, game.seats)}
+        state, moves, told = start, list(start.history[known:]), [0, 0]
+        while (seat := state.player) is not None:
+            check_stop()
+            if len(moves) > LONGEST_GAME:
+                raise ValueError(f"a game of {game!r} did not end: `check` may show why")
+            k, foul, lucky = seats[seat], "", True
+            if seat == CHANCE or ours[k]:
+                player: Any = bot("random") if seat == CHANCE else players[k]
+                move = player(state, rngs[seat])
+            else:
+                move, foul, lucky = yield k, (seed, len(moves), moves[told[k] :])
+                told[k] = len(moves) + 1
+            by_chance |= lucky
+            try:
+                state = state if foul else state.play(move)
+            except IllegalMove as error:  # the bot has tampered with its copy of the game
+                foul = str(error)
+            if foul and (why := state._why_stuck()):
+                raise ValueError(f"a game has no legal move ({why}): see {state!r}")
+            if foul:
+                forfeit = round.pair[k], foul[:_LONGEST_REASON], repr(state)
+                yield Played(round.pair, number, float(k), *forfeit, by_chance=by_chance)
+                return
+            moves.append(move)
+        standing = game.standing_of_seat(state._position, 0) if game.seats == 1 else 0
+        ends.append(((batches.winning_bits(state), standing), " ".join(moves)))
+    points = _points(game, seatings[which], [result for result, _ in ends])
+    key = None if all(ours) else digest(*(moves for _, moves in ends))
+    yield Played(round.pair, number, points, moves=key, by_chance=by_chance)
 
 
 class _Entrant:
-    """A bot as the referee sees it. It passes the moves on to wherever the bot really plays."""
+    """A bot as the referee sees it. It passes the turns on to the process where the bot plays."""
 
     def __init__(self, player: Parcel | Bot, start: State, seconds: float, stack: ExitStack):
-        self._unloaded: object = player
-        self._seconds, self._skipped = seconds, len(start.history)
-        self._worker, self.is_ours = None, is_ours(type(player))
+        self.printed, self.died_in_unknown_game = "", False
+        self._seconds, self._worker, self._here = seconds, None, None
         if isinstance(player, Parcel):
             self._worker = stack.enter_context(parallel.borrow(player.key))
-        else:
-            self._here = _Player(start, player)
-            if not self.is_ours:
-                stack.enter_context(batches.own_random_numbers())
+            with suppress(OSError, parallel.WorkerError):  # then the first move is a crash too
+                self._worker.call(_load, player, seconds, timeout=_SECONDS_TO_LOAD)
+        elif not is_ours(type(player)):
+            stack.enter_context(batches.own_random_numbers())
+            self._here = _Player(start, player, seconds)
 
-    def begin(self, seed: tuple[int, int]) -> None:
-        self._seed: tuple[int, int] | None = seed
-        self._told, self.by_chance, self.printed = self._skipped, False, ""
-
-    def __call__(self, state: State, _: np.random.Generator) -> str:
-        history = state.history
+    def ask(self, turns: list[Turn]) -> list[Reply]:
+        """Replies to the first of these turns, and to as many more as the bot had time for."""
         try:
-            reply = self._ask("move", self._seed, history[self._told :], self._seconds)
-        except TimeoutError:
-            raise _Foul(f"{_TOO_SLOW} {self._seconds:g} s to move", state) from None
-        except (ChildProcessError, parallel.WorkerError):
-            raise _Foul(_ENDED, state) from None
-        move, foul, self.by_chance, printed = reply
-        self._seed, self._told = None, len(history) + 1
+            replies, printed = self._call("answer", turns)
+        except (OSError, parallel.WorkerError) as error:
+            self.died_in_unknown_game = len(turns) > 1
+            foul = _too_slow(self._seconds) if isinstance(error, TimeoutError) else _CRASHED
+            return [("", foul, False)]
         self.printed = (self.printed + printed)[:_MOST_PRINTED]
-        if self._worker and foul.startswith(_TOO_SLOW):
+        if self._worker and replies[-1][1].startswith(_TOO_SLOW):
             self._worker.kill()  # the bot may have left threads running
-        if foul:
-            raise _Foul(foul, state)
-        return str(move)
+        return list(replies[: len(turns)])
 
-    def has_learnt(self) -> bool:
+    def keeps_notes(self) -> bool:
         with suppress(OSError, parallel.WorkerError):
-            return bool(self._worker and self._ask("has_changed"))
+            return bool((self._worker or self._here) and self._call("has_changed"))
         return False
 
-    def _ask(self, method: str, *arguments: object) -> Any:
-        if not self._worker:
-            return getattr(self._here, method)(*arguments)
-        if self._unloaded:
-            self._worker.call(_load, self._unloaded, timeout=_SECONDS_TO_LOAD)
-            self._unloaded = None
-        return self._worker.call(_ask_there, method, *arguments, timeout=self._seconds + _GRACE)
+    def _call(self, method: str, *arguments: object) -> Any:
+        if self._worker:
+            return self._worker.call(
+                _call_there, method, *arguments, timeout=self._seconds + _GRACE
+            )
+        return getattr(self._here, method)(*arguments)
+
+
+def _too_slow(seconds: float) -> str:
+    return f"{_TOO_SLOW} {seconds:g} s to move"
+
+
+# The bot's side.
 
 
 class _Player:
-    """A bot in the process where it plays, with its own copy of the game so far."""
+    """A user's bot in the process where it plays, with its own copy of each game in progress."""
 
-    def __init__(self, start: State, player: Bot) -> None:
-        self._start, self._bot, self._key = start, player, source_key(player)
-
-    def move(
-        self, seed: tuple[int, int] | None, news: Sequence[str], seconds: float
-    ) -> tuple[str, str, bool, str]:
-        """The move; or else the foul; whether it has used luck in this game; and what it printed.
-
-        `news` are the moves that it has not seen. A `seed` starts a new game.
-        """
-        if seed:
-            self._state, seats = self._start._copy(), range(self._start.game.seats)
-            self._rngs = [np.random.default_rng([*seed, 1 + seat]) for seat in seats]
-        state = self._state.play(*news)
-        turn = partial(take_turn, self._bot, state, self._rngs[state.player or 0])
-        if is_ours(type(self._bot)):
-            self._state = turn()
-            return self._state._last, "", True, ""
-        if seed:
-            batches.seed_global_random(*seed, state.player or 0)
-            self._untouched = batches.random_state(*self._rngs)
-        deadline, printout, foul = Deadline(seconds), Printout(), ""
-        try:
-            with printout.capturing():
-                self._state = interruptible(turn, deadline)
-        except BaseException as error:
-            check_stop()
-            # Ctrl-C never reaches a worker, so there it is the bot that has raised it.
-            if isinstance(error, KeyboardInterrupt) and not (
-                parallel.in_worker or deadline.is_set()
-            ):
-                raise
-            foul = error.reason if isinstance(error, BotError) else f"raised {error!r}"
-        if deadline.is_set():
-            foul = f"{_TOO_SLOW} {seconds:g} s to move"
-        if self._untouched and self._untouched != batches.random_state(*self._rngs):
-            self._untouched = None
-        return self._state._last, foul, not self._untouched, printout.text
+    def __init__(self, start: State, player: Bot, seconds: float) -> None:
+        # A student's bot stays pickled until it has reached this process.
+        self._bot: Bot = getattr(player, "_unpickle_bot", lambda: player)()
+        self._start, self._key = start._copy(), source_key(self._bot)
+        self._deadline = Deadline(seconds)
+        #: By each game's seed: its state, and the random numbers of its seats.
+        self._games: dict[tuple[int, int], tuple[State, list[Any]]] = {}
 
     def has_changed(self) -> bool:
         return source_key(self._bot) != self._key
 
+    def answer(self, turns: list[Turn]) -> tuple[list[Reply], str]:
+        """Replies to some of the turns, and what the bot printed."""
+        replies: list[Reply] = []
+        printout = Printout()
 
-def _try_loading(parcel: Parcel) -> None:
-    with parallel.borrow(parcel.key) as worker:
+        def play() -> None:
+            pause = Deadline(0.1)  # the referee hears from us soon, so it can time a single move
+            for turn in turns:
+                replies.append(self._move(*turn))
+                if pause.is_set():
+                    return
+
+        self._deadline.restart()
         try:
-            worker.call(_load, parcel, timeout=_SECONDS_TO_LOAD)
-        except parallel.WorkerError as error:  # its traceback ends with the reason
-            raise CopyError(str(error).rpartition("CopyError: ")[2].strip()) from None
+            with printout.capturing():
+                interruptible(play, self._deadline)
+        except BaseException as error:
+            check_stop()
+            late = self._deadline.is_set()
+            # Ctrl-C never reaches a worker, so there it is the bot that has raised it.
+            if isinstance(error, KeyboardInterrupt) and not (parallel.in_worker or late):
+                raise
+            foul = error.reason if isinstance(error, BotError) else f"raised {error!r}"
+            replies.append(("", _too_slow(self._deadline.seconds) if late else foul, False))
+        return replies, printout.text
+
+    def _move(self, seed: tuple[int, int], length: int, news: list[str]) -> Reply:
+        if seed not in self._games:
+            rngs = [default_rng([*seed, 1 + seat]) for seat in range(self._start.game.seats)]
+            self._games[seed] = self._start, rngs
+            if len(self._games) > _LONGEST_ROUND:
+                del self._games[next(iter(self._games))]  # the oldest game has finished
+        state, rngs = self._games[seed]
+        state = state.play(*news)
+        batches.seed_global_random(*seed, length)
+        # Looking for luck is slow. If a seating's first game has none, the others only repeat it.
+        before = seed[1] == 0 and batches.random_state(*rngs)
+        self._deadline.restart()
+        state = take_turn(self._bot, state, rngs[state.player or 0])
+        if self._deadline.is_set():
+            raise Stopped
+        self._games[seed] = state, rngs
+        return state._last, "", bool(before and before != batches.random_state(*rngs))
 
 
 #: In a worker: the bot that plays there.
 _loaded: list[_Player] = []
 
 
-def _load(parcel: Parcel) -> None:
-    _loaded[:] = [_Player(*parcel.open())]
+def _load(parcel: Parcel, seconds: float) -> None:
+    _loaded.clear()
+    start, player = parcel.open()
+    _loaded.append(_Player(start, player, seconds))
 
 
-def _ask_there(method: str, *arguments: object) -> object:
+def _call_there(method: str, *arguments: object) -> object:
     return getattr(_loaded[0], method)(*arguments)
+
+
+def _try_opening(parcel: Parcel) -> None:
+    with parallel.borrow(parcel.key) as worker:
+        try:
+            worker.call(_open, parcel, timeout=_SECONDS_TO_LOAD)
+        except parallel.WorkerError as error:  # its traceback ends with the reason
+            raise CopyError(str(error).rpartition("CopyError: ")[2].strip()) from None
+
+
+def _open(parcel: Parcel) -> None:
+    parcel.open()

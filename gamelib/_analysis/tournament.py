@@ -117,7 +117,7 @@ class Tournament(Findings):
         self._unplayed = schedule.games - len(log)
         self._up_to = "Up to " if self._unplayed else ""
         log[["bot", "opponent"]] = log["pair"].tolist()
-        log["seating"] = log["number"] % schedule.step
+        log["seating"] = log["number"] % schedule.seatings
         log["copies"] = _copies(log)
         #: Pairs that repeated themselves: their names, their distinct games and all their games.
         self._repeats = [
