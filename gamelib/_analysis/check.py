@@ -10,16 +10,14 @@ from __future__ import annotations
 import traceback
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gamelib._analysis.charts import draw_estimates
-from gamelib._analysis.findings import Block, Findings, describe_rules
+from gamelib._analysis.findings import Axes, Block, Findings, describe_rules, draw_estimates
 from gamelib._analysis.runs import seed_or_new
 from gamelib._analysis.stats import share
 from gamelib._compiler.engine import engine_for
@@ -55,9 +53,6 @@ from gamelib._model.position import fingerprint, key_of
 from gamelib._system import PACKAGE
 from gamelib._system.progress import ProgressBar
 from gamelib._system.stopping import Deadline, Stopped, check_stop, interruptible
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 UNCHECKED_ARITHMETIC = True  # compiled, integers wrap at 64 bits and no index is negative
 
@@ -377,16 +372,20 @@ def _tabulate(faults: list[_Fault], games: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*_Fault._fields, "games"])
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class Check(Findings):
     """What `check` found."""
 
-    problems: pd.DataFrame
-    games: int
-    seed: int
-    engine: str
-    _game: Game
-    _notes: list[str]
+    def __init__(
+        self,
+        problems: pd.DataFrame,
+        games: int,
+        seed: int,
+        engine: str,
+        game: Game,
+        notes: list[str],
+    ) -> None:
+        self.problems, self.games, self.seed, self.engine = problems, games, seed, engine
+        self._game, self._notes, self._background = game, notes, describe_rules({"game": game})
 
     @property
     def ok(self) -> bool:
@@ -407,9 +406,6 @@ class Check(Findings):
             label="share of games",
             basis=f"{plural(self.games, 'game')}, seed {self.seed}",
         )
-
-    def _background(self) -> dict[str, str]:
-        return describe_rules([self._game])
 
     def _blocks(self) -> Iterator[Block]:
         kinds, games = self.problems["problem"].unique(), plural(self.games, "game")

@@ -1,9 +1,7 @@
-"""How the lab's results show themselves: as text, as HTML in a notebook, and as a saved page.
+"""How the lab's results show themselves: as text, as HTML, as a saved page, and as charts.
 
-A result lists its words and tables once, in `_blocks`, and all three forms are made from that.
+A result lists its words and tables once, in `_blocks`. The first three forms are made from that.
 """
-
-from __future__ import annotations
 
 import base64
 import inspect
@@ -11,20 +9,24 @@ import io
 import os
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from gamelib._analysis.charts import height_for
+from gamelib._analysis.stats import UNKNOWN, Estimate
 from gamelib._model import BUILT_IN, BoardGame, Game, listing, player_name
 from gamelib._system.files import write_atomically
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from matplotlib.axes import Axes as Axes
+else:  # matplotlib is slow to import, so that waits until something is drawn
+    Axes = Any
 
 #: A "hint" is a note for whoever is at the keyboard, so a saved page leaves it out.
 Block: TypeAlias = (
@@ -84,6 +86,11 @@ img {{ display: block; margin: 1.5em 0; }} dt {{ font-weight: 600; }} dd {{ marg
 class Findings:
     """A result that reads well in a notebook and in a terminal, and can be saved as a page."""
 
+    #: What the reader of a saved page cannot know: the rules, their options, and who played.
+    _background: Mapping[str, str] = {}
+    #: A line of help for each term that needs one. A table shows it under that row's name.
+    _terms: Mapping[str, str] = {}
+
     def plot(self, *, ax: Axes | None = None) -> Axes:
         raise NotImplementedError
 
@@ -99,20 +106,12 @@ class Findings:
         """The charts of the saved page. Each takes `ax=`."""
         return [self.plot]
 
-    def _background(self) -> dict[str, str]:
-        """What the reader of a page cannot know: the rules, their options, and who played."""
-        return {}
-
-    def _terms(self) -> dict[str, str]:
-        """A line of help for each term that needs one. A table shows it under that row's name."""
-        return {}
-
     def __repr__(self) -> str:
         return "\n".join(map(_as_text, self._blocks())).replace("\n\n\n", "\n\n").strip()
 
     def _repr_html_(self) -> str:
         # The classes keep MathJax away from dollar signs in names.
-        body = _as_html(self._blocks(), self._terms())
+        body = _as_html(self._blocks(), self._terms)
         return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:70em">{body}</div>'
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -121,9 +120,9 @@ class Findings:
             raise ValueError(f"findings are saved as a web page: end {os.fspath(path)!r} in .html")
         _, *blocks = (block for block in self._blocks() if _kind(block) != "hint")
         words = list(takewhile(lambda block: _kind(block) not in ("title", "table"), blocks))
-        title, terms = escape(self._conclusion()), self._terms()
+        title, terms = escape(self._conclusion()), self._terms
         sections = {
-            "What was tested": _definitions(self._background()),
+            "What was tested": _definitions(self._background),
             "What we found": _as_html(words, terms),
             "The numbers": _as_html(blocks[len(words) :], terms),
         }
@@ -177,33 +176,21 @@ def _table(table: pd.DataFrame, terms: Mapping[str, str]) -> str:
 
 
 def _definitions(lines: Mapping[str, str]) -> str:
-    rows = (
-        f"<dt>{escape(term)}</dt><dd>{escape(line)}</dd>" for term, line in lines.items() if line
-    )
-    return f"<dl>{''.join(rows)}</dl>" if lines else ""
+    rows = [
+        f"<dt>{escape(term)}</dt><dd>{escape(text)}</dd>" for term, text in lines.items() if text
+    ]
+    return f"<dl>{''.join(rows)}</dl>" if rows else ""
 
 
-def as_image(draw: Callable[..., Axes]) -> str:
-    """An `<img>` of what `draw(ax=...)` draws. It is narrow, so that a phone shows it legibly."""
-    from matplotlib.figure import Figure  # not pyplot, which would also show it in a notebook
-
-    figure, png = Figure(figsize=(4.6, 4), layout="constrained"), io.BytesIO()
-    ax = draw(ax=figure.subplots())
-    title = ax.get_title("left")
-    figure.set_figheight(height_for(len(ax.get_yticks())) + 0.2 * len(title.splitlines()))
-    figure.savefig(png, format="png", dpi=200)
-    source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
-    alt = escape(" ".join(title.split()))
-    return f'<img alt="{alt}" style="width:32em;max-width:100%" src="{source}">'
+# What was played, and by whom.
 
 
-def describe_rules(games: Iterable[Game] | Mapping[str, Game]) -> dict[str, str]:
+def describe_rules(games: Mapping[str, Game]) -> dict[str, str]:
     """What each game and house rule says about itself, and the options that it was played with."""
-    named = games if isinstance(games, Mapping) else {repr(game): game for game in games}
-    classes = (cls for game in named.values() for cls in reversed(type(game).__mro__))
+    classes = (cls for game in games.values() for cls in reversed(type(game).__mro__))
     lines = {cls.__name__: summary_of(cls) for cls in classes if cls not in BoardGame.__mro__}
-    for name, game in named.items():
-        if len(named) == 1:
+    for name, game in games.items():
+        if len(games) == 1:
             lines["Options"] = _describe_options(game)
         else:
             lines[f"Rules of {name}"] = f"{type(game).__name__}. {_describe_options(game)}"
@@ -232,7 +219,8 @@ def describe_players(table: pd.DataFrame) -> str:
         names = pd.Series(table.filter(regex=r"^name_\d").to_numpy().ravel()).dropna().unique()
         return f"{listing(names, 'and') if len(names) else 'Unnamed players'}, from records."
     bots = table.attrs.get("bots", ["players who are not known"])
-    for name, words in _BOTS.items():
+    # A user's bot may have the name of one of ours. Older tables do not say whose they were.
+    for name, words in _BOTS.items() if table.attrs.get("our_bots", True) else ():
         bots = [re.sub(f"^{name}$", words, bot) for bot in bots]
     if len(set(bots)) == 1:
         return f"In every seat, {bots[0]}."
@@ -241,5 +229,159 @@ def describe_players(table: pd.DataFrame) -> str:
 
 def summary_of(thing: object) -> str:
     """The first paragraph of a function's or a class's own docstring."""
-    has_own = inspect.isfunction(thing) or inspect.isclass(thing)
-    return " ".join(((has_own and thing.__doc__) or "").strip().split("\n\n")[0].split())
+    text = thing.__doc__ if inspect.isfunction(thing) or inspect.isclass(thing) else None
+    return " ".join((text or "").strip().split("\n\n")[0].split())
+
+
+# The two charts: who wins, as stacked bars, and estimates with their intervals. Both have a row for
+# each run, with its name above it. So a long name needs no margin, and a chart fits on a phone.
+
+#: For each side: its colour, the colour of text on it, and its marker. They differ in lightness
+#: too, for readers who cannot tell the hues apart.
+_SIDES = (
+    ("#0072B2", "white", "o"),
+    ("#E69F00", "black", "s"),
+    ("#004D38", "white", "D"),
+    ("#E3A8C9", "black", "^"),
+)
+_NO_WINNER = ("#DDDDDD", "black", "")
+_BINS = 40
+
+
+def draw_outcomes(
+    ax: Axes | None,
+    rows: Sequence[str],
+    outcomes: Mapping[str, Sequence[Estimate]],
+    *,
+    title: str,
+    basis: str,
+) -> Axes:
+    """A bar for each row, divided among the `outcomes`: each side's wins, and last "no winner".
+
+    Between two sides the ties go in the middle, so that each side's wins start from an edge.
+    """
+    ax = _frame(ax, rows, title, "share of games", basis, percent=True)
+    names = list(outcomes)
+    styles = dict(zip(names[:-1], _SIDES * len(names), strict=False)) | {names[-1]: _NO_WINNER}
+    order = [names[0], names[2], names[1]] if len(names) == 3 else names
+    y, left = np.arange(len(rows)), np.zeros(len(rows))
+    for name in order:
+        fill, ink, _ = styles[name]
+        width, low, high, _ = np.nan_to_num(outcomes[name]).T
+        bars = ax.barh(y, width, 0.5, left, color=fill, edgecolor="white", label=name)
+        numbers = [f"{part:.0%}" if part >= 0.06 else "" for part in width]
+        ax.bar_label(bars, numbers, label_type="center", color=ink)
+        if name != names[-1]:
+            # The interval goes on the end of the bar that would move if the estimate did.
+            # Neighbours' intervals may overlap, so they take turns at the top and the bottom.
+            errors = np.maximum([width - low, high - width], 0)
+            end, errors = (left, errors[::-1]) if name == order[-1] else (left + width, errors)
+            height = y + (0.18, -0.18)[names.index(name) % 2]
+            ax.errorbar(end, height, xerr=errors, fmt="none", color="black", capsize=2, lw=1)
+        left += width
+    ax.set_xlim(0, 1)
+    _add_legend(ax)
+    return ax
+
+
+def draw_estimates(
+    ax: Axes | None,
+    rows: Sequence[str],
+    series: Mapping[str, Sequence[Estimate | None]],
+    *,
+    title: str,
+    label: str,
+    basis: str,
+    percent: bool = True,
+    line: float | None = None,
+    spreads: Sequence[NDArray[Any]] = (),
+) -> Axes:
+    """Each series has an estimate, or None, for each row. `basis` names the bots and the seed.
+
+    `spreads` has, for each row, every game's value. They are drawn as histograms.
+    """
+    ax = _frame(ax, rows, title, label, basis, percent)
+    for number, (name, values) in enumerate(series.items()):
+        colour, _, marker = _SIDES[number]
+        estimate, low, high, _ = np.array([value or UNKNOWN for value in values], float).T
+        errors = np.nan_to_num(np.maximum([estimate - low, high - estimate], 0), posinf=0)
+        y = np.arange(len(rows)) + (number - (len(series) - 1) / 2) / 4
+        ax.errorbar(estimate, y, xerr=errors, fmt=marker, color=colour, capsize=3, label=name)
+    if spreads:
+        _draw_histograms(ax, spreads)
+    if line is not None:
+        ax.axvline(line, color="0.4", linewidth=1, linestyle="--", zorder=1)
+    for row in range(len(rows)):
+        ax.axhline(row, color="0.92", linewidth=1, zorder=0)
+    if len(series) > 1 or spreads:
+        _add_legend(ax)
+    return ax
+
+
+def _draw_histograms(ax: Axes, spreads: Sequence[NDArray[Any]]) -> None:
+    values = np.concatenate(spreads)
+    span, whole = np.ptp(values) or 1, (values == values.round()).all()
+    width = np.ceil(span / _BINS) if whole else span / _BINS
+    edges = values.min() - (0.5 if whole else width / 2) + width * np.arange(span // width + 3)
+    for row, spread in enumerate(spreads):
+        games = np.histogram(spread, edges)[0]
+        floor, name = row + 0.3, None if row else "how the games are spread"
+        top = floor - 0.55 * games / max(games.max(), 1)
+        ax.stairs(top, edges, baseline=floor, fill=True, color="0.75", zorder=0, label=name)
+
+
+def as_image(draw: Callable[..., Axes]) -> str:
+    """An `<img>` of what `draw(ax=...)` draws. It is narrow, so that a phone shows it legibly."""
+    from matplotlib.figure import Figure  # not pyplot, which would also show it in a notebook
+
+    figure, png = Figure(figsize=(4.6, 4), layout="constrained"), io.BytesIO()
+    ax = draw(ax=figure.subplots())
+    title = ax.get_title("left")
+    figure.set_figheight(_height_for(len(ax.get_yticks())) + 0.2 * len(title.splitlines()))
+    figure.savefig(png, format="png", dpi=200)
+    source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+    alt = escape(" ".join(title.split()))
+    return f'<img alt="{alt}" style="width:32em;max-width:100%" src="{source}">'
+
+
+def _height_for(rows: int) -> float:
+    """In inches."""
+    return min(1.6 + 0.6 * rows, 40)
+
+
+def _frame(
+    ax: Axes | None, rows: Sequence[str], title: str, label: str, basis: str, percent: bool
+) -> Axes:
+    """Axes with their title and labels, and nothing drawn in them yet."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots(figsize=(7.5, _height_for(len(rows))), layout="constrained")[1]
+    letters = int(11.5 * ax.figure.bbox.width / ax.figure.dpi)  # as many as fit on a line
+    names = [_wrap(row.replace("\n", ", "), letters, lines=1) for row in rows]
+    backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+    ax.set_yticks(np.arange(len(rows)) - 0.29, names, ha="left", va="bottom", bbox=backing)
+    ax.set_ylim(len(rows) - 0.55, -0.7)
+    ax.tick_params(axis="y", length=0, pad=0)
+    ax.set_axisbelow(False)
+    ax.spines[["top", "right", "left"]].set_visible(False)
+    ax.locator_params(axis="x", nbins=6)
+    if percent:
+        ax.xaxis.set_major_formatter(lambda x, _: f"{round(100 * x, 6):zg}%".replace("-", "−"))
+    ax.set_xlabel(_wrap(f"{label}\n({basis}; lines show 95% intervals)", letters))
+    ax.set_title(_wrap(title, letters * 7 // 8), loc="left", fontsize="medium", fontweight="bold")
+    return ax
+
+
+def _add_legend(ax: Axes) -> None:
+    """Above the first row, and below the title."""
+    lines = -(-len(ax.get_legend_handles_labels()[1]) // 3)
+    ax.set_ylim(top=-0.8 - 0.4 * lines)
+    spacing = {"borderpad": 0, "borderaxespad": 0.1, "handlelength": 1, "columnspacing": 1.2}
+    ax.legend(loc="upper left", ncols=3, frameon=False, fontsize="small", **spacing)
+
+
+def _wrap(text: str, width: int, lines: int = 4) -> str:
+    """Also escapes dollar signs, which matplotlib would take for mathematics."""
+    parts = (textwrap.fill(part, width, max_lines=lines) for part in text.splitlines())
+    return "\n".join(parts).replace("$", r"\$")

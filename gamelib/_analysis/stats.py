@@ -1,4 +1,4 @@
-"""Confidence intervals, and how they are written out. Nothing here knows about games."""
+"""Confidence intervals, and how they are written out. Nothing here knows any game's rules."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -47,6 +47,14 @@ def t_score(confidence: float, freedom: int) -> float:
     return float(stdtrit(freedom, (1 + confidence) / 2))
 
 
+def are_repeats(distinct: int, games: int, by_chance: object) -> bool:
+    """Whether players are merely repeating themselves, so that equal games should count once.
+
+    Where luck plays a part, games that happen to be the same all count.
+    """
+    return distinct == 1 or (2 * distinct <= games and not by_chance)
+
+
 def bonferroni(confidence: float, claims: int) -> float:
     """The confidence that each of several claims needs, if all of them are to hold at once."""
     return 1 - (1 - confidence) / max(claims, 1)
@@ -75,13 +83,12 @@ def share(happened: ArrayLike, confidence: float = 0.95) -> Estimate:
 
 def mean(
     values: ArrayLike,
-    confidence: float = 0.95,
     *,
     within: tuple[float, float] = (-math.inf, math.inf),
     step: float = 1.0,
     strata: ArrayLike | None = None,
 ) -> Estimate:
-    """Student's interval for a mean, a little wider for what a small sample may have missed.
+    """Student's 95% interval for a mean, a little wider for what a small sample may have missed.
 
     A few games can all agree by luck. So, as Wilson's interval does, this allows for unseen games
     that differ by `step`. Games in different `strata`, such as seatings, differ by design, and
@@ -101,8 +108,8 @@ def mean(
             residuals = sample - (np.bincount(stratum, sample) / sizes)[stratum]
             freedom = count - len(sizes)
     variance = float((residuals**2).sum()) / freedom
-    unseen = (z_score(confidence) * step / count) ** 2
-    half = t_score(confidence, freedom) * math.sqrt(variance / count + unseen)
+    unseen = (z_score(0.95) * step / count) ** 2
+    half = t_score(0.95, freedom) * math.sqrt(variance / count + unseen)
     return Estimate(centre, max(centre - half, within[0]), min(centre + half, within[1]), count)
 
 
@@ -174,6 +181,7 @@ def games_needed(value: Estimate, limit: float) -> int:
     # No number of games settles a value that is exactly at the limit. But a rough estimate that
     # falls there has probably done so by luck, so the distance is never taken to be tiny.
     distance = max(abs(value.estimate - limit), min(half / 4, limit), limit / 10)
+    # A gap that is exactly the half-width would be seen only half the time, so allow more.
     power = 1 + z_score(0.6) / z_score(0.95)
     more = max(value.games * ((power * half / distance) ** 2 - 1), value.games / 2, 10)
     return int(round(more, 1 - math.floor(math.log10(more))))
@@ -187,8 +195,9 @@ def format_estimate(value: Estimate, percent: bool = True, signed: bool = False)
     width = (value.high - value.low) * scale
     if not math.isfinite(width):
         return f"{value.estimate * scale:.4g}{unit} (one game)"
-    places = 0 if width >= 10 else 1 if percent or width >= 1 else 2
-    places += not percent and width < 0.02 and abs(value.estimate) < 0.1
+    places = 0 if width >= 10 else 1
+    if width < 1 and not percent:
+        places = 3 if width < 0.02 and abs(value.estimate) < 0.1 else 2
     style = f"{'+' if signed else ''}z,.{places}f"
     estimate, low, high = (format(number * scale, style) for number in value[:3])
     return f"{estimate}{unit} ({low} to {high})"

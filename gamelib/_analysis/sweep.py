@@ -8,20 +8,18 @@ from concurrent.futures import Executor
 from functools import partial
 from itertools import islice, product
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
-from gamelib._analysis import measures, runs, stats
-from gamelib._analysis.charts import draw_estimates
-from gamelib._analysis.findings import Block, Findings, describe_players, describe_rules
+from gamelib._analysis import findings, measures, runs, stats
+from gamelib._analysis.findings import Axes, Block, Findings, draw_estimates
+from gamelib._analysis.measures import MEASURES, Measured
 from gamelib._analysis.runs import Games, Level, Resources, Store
 from gamelib._analysis.stats import Estimate, format_estimate
 from gamelib._model import Game, as_state, listing, plural, suggestion, whole_number
 from gamelib._simulation.batches import seed_for
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from gamelib._simulation.simulate import Simulated
 
 #: A user's goal gives a number for a table of games, and higher is better.
 Goal: TypeAlias = str | Callable[[pd.DataFrame], float]
@@ -65,21 +63,20 @@ def sweep(
         )
     first_seed, (variants, skipped) = runs.seed_or_new(seed, store), _variants_in(game, grid)
     leaders = min(whole_number("leaders", leaders, 1), len(variants))
-    levels, start = runs.levels_of(bots), variants[0].start()
-    counts, size = runs.games_by_level(games, levels), runs.size_of(start)
-    numbers = {variant: number for number, variant in enumerate(variants)}
+    levels, resources = runs.levels_of(bots), Resources(workers, executor, store)
+    counts, size = runs.games_by_level(games, levels), runs.size_of(next(iter(variants)).start())
 
     def rank(chosen: Iterable[Game], stage: int) -> tuple[dict[Game, _Trial], bool]:
         """Stage 0 tries every variant, and stage 1 confirms the leaders."""
         wanted = {}
         for variant, level in product(chosen, levels):
-            its_seed = seed_for(first_seed, stage, numbers[variant])
+            its_seed = seed_for(first_seed, stage, variants[variant])
             run = runs.plan(variant.start(), levels[level], None, its_seed, size)
             count = counts[level] or min(run.games, _USUAL_GAMES)
             wanted[variant, level] = run._replace(games=count * _CONFIRMATION**stage)
-        confidence = stats.bonferroni(0.95, leaders**stage * len(levels))
-        title, resources = ("playing", "confirming")[stage], Resources(workers, executor, store)
-        found, stopped = runs.run_all(wanted, partial(_measure, goal, confidence), title, resources)
+        measure = partial(_measure, goal, stats.bonferroni(0.95, leaders**stage * len(levels)))
+        title = "confirming" if stage else "playing"
+        found, stopped = runs.run_all(wanted, measure, title, resources, True)
         finished = [variant for variant, level in found if level == [*levels][-1]]
         trials = {v: _worst([found[v, level] for level in levels]) for v in finished}
         # A game that nobody wins is not the fairest.
@@ -92,8 +89,8 @@ def sweep(
     return runs.finish(found, stopped)
 
 
-def _variants_in(game: Game, grid: Mapping[str, Iterable[Any]]) -> tuple[list[Game], pd.DataFrame]:
-    """The different games in a grid, and the combinations that the rules refuse."""
+def _variants_in(game: Game, grid: Any) -> tuple[dict[Game, int], pd.DataFrame]:
+    """The different games in a grid, numbered, and the combinations that the rules refuse."""
     if as_state(game) is game:  # type: ignore[comparison-overlap]
         raise TypeError("sweep changes the options, so it needs a game and not a state")
     if not isinstance(grid, Mapping) or not grid:
@@ -107,20 +104,20 @@ def _variants_in(game: Game, grid: Mapping[str, Iterable[Any]]) -> tuple[list[Ga
             raise ValueError(f"grid[{name!r}] has no values")
     if math.prod(map(len, values.values())) > _MOST_VARIANTS:
         raise ValueError(f"the grid has more than {_MOST_VARIANTS:,} combinations")
-    variants, refused, used = [], [], set()
+    variants, refused, used = dict[Game, int](), [], set()
     for places in product(*(range(len(choices)) for choices in values.values())):
         picks = set(zip(values, places, strict=True))
         options = {name: values[name][place] for name, place in picks}
         try:
-            variants.append(game.replace(**options))
+            variants.setdefault(game.replace(**options), len(variants))
             used |= picks
         except ValueError as error:
             refused.append((picks, options | {"reason": str(error)}))
-    # A value that works in no combination is a mistake.
+    # A value that works in no combination is a mistake. The error with the fewest such values in
+    # it is the one most likely to name the right one.
     if mistakes := [(len(picks - used), row["reason"]) for picks, row in refused if picks - used]:
         raise ValueError(min(mistakes)[1])
-    skipped = pd.DataFrame([row for _, row in refused], columns=[*values, "reason"])
-    return list(dict.fromkeys(variants)), skipped
+    return variants, pd.DataFrame([row for _, row in refused], columns=[*values, "reason"])
 
 
 class _Trial(NamedTuple):
@@ -136,33 +133,32 @@ class _Trial(NamedTuple):
     players: dict[str, str]
 
 
-def _measure(goal: Goal, confidence: float, key: Any, table: pd.DataFrame, _: object) -> _Trial:
-    games = measures.distinct_games(table)
-    found, no_contest = measures.outcomes(games, confidence), False
-    warnings = [measures.about_repeats(len(games), len(table))]
+def _measure(goal: Goal, confidence: float, key: tuple[Game, str], played: Simulated) -> _Trial:
+    run, attrs, no_contest = Measured(played.table, None, confidence), played.table.attrs, False
+    warnings = [run.repeats]
     if callable(goal):
-        value = goal(games.copy())
+        value = goal(run.games.copy())
         if not isinstance(value, Real) or not math.isfinite(value):
             raise ValueError(f"the goal must give one finite number, not {value!r:.60}")
-        loss = stats.bootstrap(goal, games, confidence).times(-1)
+        loss = stats.bootstrap(goal, run.games, confidence).times(-1)
     elif goal == "fewest draws":
-        loss = found["no winner"]
-    elif "seat gap" not in found:
-        raise ValueError(f"{games.attrs['game']} has one player, so it cannot be the fairest")
+        loss = run.estimates["no winner"]
+    elif run.sides == 1:
+        raise ValueError(f"{attrs['game']} has one player, so it cannot be the fairest")
     else:
         # The gap is scaled up by as much as a verdict's tolerance would be scaled down.
-        strictness, drawn = measures.strictness(found), measures.outcomes(games)["no winner"]
-        estimate, low, high = (min(x / strictness, 1) for x in found["seat gap"][:3])
-        loss = Estimate(estimate, low, high, len(games))
+        strictness, drawn = measures.strictness(run), stats.share(run.winner < 0)
+        estimate, low, high = (min(x / strictness, 1) for x in run.estimates["seat gap"][:3])
+        loss = Estimate(estimate, low, high, len(run.games))
         no_contest = drawn.estimate > measures.NO_CONTEST
         if drawn.estimate > measures.MANY_DRAWN and not no_contest:
             warnings.append(f"Most of its games have no winner: {format_estimate(drawn)}.")
         if strictness < 0.95 and not no_contest:
             warnings.append("Few of its games are won, so its gap has been scaled up.")
-        if not measures.same_players(table):
+        if not run.same_players:
             warnings.append("The seats have different bots, so an even match is not a fair game.")
-    players = {key[1]: describe_players(table)}
-    return _Trial(loss, table.attrs["seed"], table.attrs["engine"], no_contest, warnings, players)
+    players = {key[1]: findings.describe_players(run.table)}
+    return _Trial(loss, attrs["seed"], attrs["engine"], no_contest, warnings, players)
 
 
 def _worst(levels: list[_Trial]) -> _Trial:
@@ -195,25 +191,34 @@ class Sweep(Findings):
         self.skipped, self.seed, self._stopped = skipped, seed, stopped
         self._options, self._is_ours = list(skipped.columns[:-1]), not callable(goal)
         self.ranking, self.confirmed = self._table(ranking), self._table(confirmed)
-        # The leaders come first, as they were confirmed, and then the others.
-        (self.best, self._best), *others = (confirmed | ranking | confirmed).items()
-        lags = {g: stats.difference(t.loss, self._best.loss) for g, t in others if not t.no_contest}
-        #: The variants that the best has not been shown to beat.
+        self.best = next(iter(confirmed or ranking))
+        latest = confirmed | {game: ranking[game] for game in ranking if game not in confirmed}
+        self._best = best = latest.pop(self.best)
+        lags = {
+            g: stats.difference(t.loss, best.loss) for g, t in latest.items() if not t.no_contest
+        }
+        #: The variants that the best has not been shown to beat. The other leaders come first.
         self._rivals = [self._name(game) for game, lag in lags.items() if lag.low <= 0]
         shown = [*ranking][: max(_MOST_SHOWN, len(confirmed))]
-        self._names = [self._name(g) + " (no contest)" * ranking[g].no_contest for g in shown]
+        self._names = [self._name(game, ranking[game].no_contest) for game in shown]
+        #: For the first games and for the new ones: the value of each variant that is shown.
         self._stages: dict[str, list[Estimate | None]] = {}
         for words, trials in ("first game", ranking), ("new game", confirmed):
             values = {game: self._value(trial) for game, trial in trials.items()}
             if games := max((value.games for value in values.values()), default=0):
                 self._stages[plural(games, words)] = list(map(values.get, shown))
-        own = getattr(goal, "__name__", "goal").replace("<lambda>", "goal")
-        aim, self._measure = (f"highest {own}", own) if callable(goal) else (goal, _GOALS[goal])
-        bots = listing(self._best.players, "and")
+        if callable(goal):
+            self._measure = getattr(goal, "__name__", "goal").replace("<lambda>", "goal")
+            goal = f"highest {self._measure}"
+        else:
+            self._measure, self._terms = _GOALS[goal], {_GOALS[goal]: MEASURES[_GOALS[goal]]}
+        bots = listing(best.players, "and")
         doubt = ", but not clearly" if self._rivals or not confirmed else ""
-        self._title = f"{aim.capitalize()} between {bots} bots: {self._name(self.best)}{doubt}"
-        if self._best.no_contest:
+        self._title = f"{goal.capitalize()} between {bots} bots: {self._name(self.best)}{doubt}"
+        if best.no_contest:
             self._title = "No contest: these variants hardly ever have a winner"
+        players = {f"Who played: {level}": who for level, who in best.players.items()}
+        self._background = findings.describe_rules({"best": self.best}) | players
 
     def _table(self, trials: dict[Game, _Trial]) -> pd.DataFrame:
         # If an option has the name of a later column, such as `games`, that column replaces it.
@@ -229,12 +234,13 @@ class Sweep(Findings):
     def _value(self, trial: _Trial) -> Estimate:
         return trial.loss.times(1 if self._is_ours else -1)
 
-    def _name(self, game: Game) -> str:
-        return ", ".join(f"{option}={getattr(game, option)!r}" for option in self._options)
+    def _name(self, game: Game, no_contest: bool = False) -> str:
+        name = ", ".join(f"{option}={getattr(game, option)!r}" for option in self._options)
+        return f"{name} (no contest)" if no_contest else name
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw the best variants as they were first measured, and the leaders' new games."""
-        label = self._terms().get(self._measure, self._measure)
+        label = self._terms.get(self._measure, self._measure)
         words: dict[str, Any] = {"title": self._title, "label": label, "basis": f"seed {self.seed}"}
         return draw_estimates(ax, self._names, self._stages, percent=self._is_ours, **words)
 
@@ -243,25 +249,20 @@ class Sweep(Findings):
         if self.confirmed.empty:
             yield "text", "It has not been confirmed in new games, and may be only the luckiest."
         elif self._rivals:
-            named = "; or ".join(self._rivals[:3] + ["others"] * (len(self._rivals) > 3))
+            named = "; or ".join(
+                self._rivals if len(self._rivals) <= 3 else [*self._rivals[:3], "others"]
+            )
             yield "text", f"These games cannot separate it from {named}."
         elif len(self.ranking) > 1 and not self._best.no_contest:
             yield "text", "It is clearly ahead."
-        for words in [runs.STOPPED] * self._stopped + self._best.warnings:
-            yield "warning", words
+        warnings = [runs.STOPPED] if self._stopped else []
+        yield from (("warning", words) for words in warnings + self._best.warnings)
         table = pd.DataFrame(self._stages, self._names, dtype=object)
         yield table.map(lambda value: format_estimate(value, self._is_ours) if value else "")
-        level = " at the worst level" * (len(self._best.players) > 1)
+        level = " at the worst level" if len(self._best.players) > 1 else ""
         shown = f"{len(self._names)} of {plural(len(self.ranking), 'variant')}"
-        refused = f"The rules refuse {len(self.skipped):,} others. " * (len(self.skipped) > 0)
+        refused = f"The rules refuse {len(self.skipped):,} others. " if len(self.skipped) else ""
         yield "note", f'The table gives "{self._measure}"{level}, for {shown}. {refused}'
         why = "The leaders play new games, because the best of many is partly the luckiest."
         yield "note", f"{why} Brackets hold 95% intervals. Seed {self.seed}."
         yield "hint", runs.describe_engines(dict(self.ranking[["variant", "engine"]].to_numpy()))
-
-    def _background(self) -> dict[str, str]:
-        players = {f"Who played: {level}": who for level, who in self._best.players.items()}
-        return describe_rules([self.best]) | players
-
-    def _terms(self) -> dict[str, str]:
-        return {self._measure: measures.MEASURES[self._measure]} if self._is_ours else {}

@@ -6,25 +6,26 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from numbers import Real
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from gamelib._analysis.charts import draw_estimates
-from gamelib._analysis.findings import Block, Findings, describe_rules
+from gamelib._analysis import stats
+from gamelib._analysis.findings import Axes, Block, Findings, describe_rules, draw_estimates
 from gamelib._analysis.matches import Played, Schedule
-from gamelib._analysis.runs import describe_start, engine_name, labelled, seed_or_new
-from gamelib._analysis.stats import Estimate, estimates, format_estimate, mean, wilson
+from gamelib._analysis.runs import describe_start, engine_name, finish, labelled, seed_or_new
+from gamelib._analysis.stats import Estimate, estimates, format_estimate
 from gamelib._bots.bots import Bot, as_bot, name_of
 from gamelib._model import Game, State, as_state, listing, plural, whole_number
 from gamelib._model.lint import lint
-from gamelib._simulation.simulate import checked_workers, interrupted
+from gamelib._simulation.simulate import checked_workers
 from gamelib._system.progress import ProgressBar, say_once
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 _MOST_GAMES, _LONGEST_OPENING = 1_000_000, 100
+_TERMS = {
+    "share of points": "a win is a point and a draw a half, so 50% is level",
+    "v": "against: the share of points in the games with that opponent",
+}
+_FORFEIT = "a game lost by an error, an illegal move or taking too long"
 
 
 def tournament(
@@ -41,9 +42,9 @@ def tournament(
     """Play `games` games between each pair of bots, with the seats rotated, and rank them.
 
     `bots` is a list, or a dictionary that names them. A win is a point and a draw a half. A bot
-    that raises an error or plays an illegal move forfeits that game.
-    One that takes more than `seconds` over a move, or ends its process, forfeits all its remaining
-    games too. Each of your bots plays in a process of its own, so it can always be stopped.
+    that raises an error or plays an illegal move forfeits that game. One that takes more than
+    `seconds` over a move, or ends its process, forfeits all its remaining games too. Each of your
+    bots plays in a process of its own, so it can always be stopped.
 
     Bots that never use their `rng` play the same games over and over, and these count only once.
     `openings=2` starts each game with two random moves, to give such bots different games.
@@ -77,34 +78,26 @@ def tournament(
     except KeyboardInterrupt:
         stopped = True
     log = pd.DataFrame(schedule.results()[0], columns=Played._fields)
-    if log.empty:
-        raise interrupted(None)
-    found = Tournament(log, schedule, seed, openings)
-    if stopped:
-        raise interrupted(found)
-    return found
+    return finish(None if log.empty else Tournament(log, schedule, seed, openings), stopped)
 
 
 def _copies(log: pd.DataFrame) -> pd.Series[int]:
-    """How many rows stand for each game. It is more than one where bots only repeat themselves.
-
-    Where luck plays a part, each game is a fresh draw, even if two happen to be the same.
-    """
+    """How many rows stand for each game. It is more than one where bots only repeat themselves."""
     copies = pd.Series(1, log.index)
-    for _, met in log[log["moves"].notna()].groupby(["bot", "opponent", "seating"]):
-        counts = met["moves"].value_counts()
-        if len(counts) == 1 or (2 * len(counts) <= len(met) and not met["by_chance"].any()):
-            copies[met.index] = met["moves"].map(counts)
+    for _, met in log.groupby(["bot", "opponent", "seating"]):
+        moves = met["moves"].dropna()
+        if len(moves) and stats.are_repeats(moves.nunique(), len(moves), met["by_chance"].any()):
+            copies[moves.index] = moves.map(moves.value_counts())
     return copies
 
 
 def _score(games: pd.DataFrame) -> Estimate:
     if games["copies"].max() == 1:
         strata = games.groupby(["opponent", "seating"]).ngroup()
-        return mean(games["points"], within=(0, 1), strata=strata)
+        return stats.mean(games["points"], within=(0, 1), strata=strata)
     # Kish's effective sample size, for distinct games that each weigh as much as their copies.
     worth, share = len(games) ** 2 / games["copies"].sum(), float(games["points"].mean())
-    low, high = wilson(share * worth, worth)
+    low, high = stats.wilson(share * worth, worth)
     return Estimate(share, float(low), float(high), len(games))
 
 
@@ -116,6 +109,7 @@ class Tournament(Findings):
         self.seed, self.engine = seed, engine_name(self._start.game)
         self._unplayed = schedule.games - len(log)
         self._up_to = "Up to " if self._unplayed else ""
+        # The log has a row for each game. `both` below has two: one for each bot's point of view.
         log[["bot", "opponent"]] = log["pair"].tolist()
         log["seating"] = log["number"] % schedule.seatings
         log["copies"] = _copies(log)
@@ -140,6 +134,8 @@ class Tournament(Findings):
         table = table.sort_values("estimate", ascending=False, kind="stable")
         ranks = table["estimate"].round(12).rank(method="min", ascending=False).astype(int)
         self.ranking = table.set_axis(pd.Index(ranks, name="rank"))
+        self._background = describe_rules({"game": self._start.game})
+        self._terms = _TERMS if self.forfeits.empty else _TERMS | {"forfeit": _FORFEIT}
 
     @property
     def cross_table(self) -> pd.DataFrame:
@@ -172,17 +168,6 @@ class Tournament(Findings):
         named = close if len(close) <= 4 else [*close[:3], f"{len(close) - 3} others"]
         return f"Too close to call between {listing(named, 'and')}"
 
-    def _background(self) -> dict[str, str]:
-        return describe_rules([self._start.game])
-
-    def _terms(self) -> dict[str, str]:
-        terms = {
-            "share of points": "a win is a point and a draw a half, so 50% is level",
-            "v": "against: the share of points in the games with that opponent",
-        }
-        foul = "a game lost by an error, an illegal move or taking too long"
-        return terms | ({} if self.forfeits.empty else {"forfeit": foul})
-
     def _blocks(self) -> Iterator[Block]:
         yield "title", self._headline()
         table = self.cross_table.map(lambda x: f"{x:.0%}", na_action="ignore").fillna("")
@@ -204,8 +189,6 @@ class Tournament(Findings):
         note += " for each pair, with the bots taking turns in each seat. "
         if self._openings:
             note += f"Each game opened with {plural(self._openings, 'random move')}. "
-        yield (
-            "note",
-            f"{note}A draw is half a point. Brackets hold 95% intervals. Seed {self.seed}.",
-        )
+        note += "A draw is half a point. Brackets hold 95% intervals. "
+        yield "note", f"{note}Seed {self.seed}."
         yield "hint", f"The rules ran {self.engine}."

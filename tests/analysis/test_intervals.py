@@ -10,6 +10,7 @@ from scipy import stats
 
 from gamelib import simulate
 from gamelib._analysis import measures
+from gamelib._analysis.measures import Measured
 from gamelib._analysis.stats import (
     Estimate,
     average,
@@ -58,7 +59,10 @@ def runs():
 
 @pytest.fixture(scope="module")
 def measured(runs):
-    return [measures.measure_table(run, {}, None).estimates for run in runs[:150]]
+    found = [Measured(run) for run in runs[:150]]
+    for run in found:
+        run.add_all({})
+    return [run.estimates for run in found]
 
 
 def test_the_enumeration_gives_the_known_odds():
@@ -99,7 +103,7 @@ def test_forced_moves_cover_tic_tac_toe(measured):
 
 
 @pytest.mark.parametrize(
-    "measure", [lambda r: measures.outcomes(r)["seat gap"], lambda r: mean(r.turns)]
+    "measure", [lambda r: Measured(r).estimates["seat gap"], lambda r: mean(r.turns)]
 )
 def test_a_difference_between_equals_covers_zero(runs, measure):
     found = [measure(run) for run in runs]
@@ -158,5 +162,5 @@ def test_the_games_asked_for_usually_settle_it(wins, truth):
     assert verdict == "undecided"
     games = 200 + more
     counts = np.random.default_rng(1).multinomial(games, [*np.divide(wins, 200), 0], size=1000)
-    verdicts = [judge(widest_gap(c[:2], games), 0.05, "fair", "unfair")[0] for c in counts]
-    assert 700 < verdicts.count(truth) < 900
+    said = [judge(widest_gap(c[:2], games), 0.05, "fair", "unfair")[0] for c in counts]
+    assert 700 < said.count(truth) < 900
