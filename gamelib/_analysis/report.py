@@ -222,7 +222,7 @@ class Comparison(Findings):
                 row.add_all(own, run.start.game, most, played.log)
             return row
 
-        found, self._stopped = runs.run_all(to_play | matches, measure, "playing", resources, True)
+        found, self._stopped = runs.run_all(to_play | matches, measure, "playing", resources)
         rows |= found
         self._rows = [rows[key] for key in plan if key in rows]
         for key, row in rows.items():

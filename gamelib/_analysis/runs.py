@@ -59,10 +59,9 @@ class Resources(NamedTuple):
 
 def run_all(
     runs: Mapping[K, Run],
-    measure: Callable[..., T],
+    measure: Callable[[K, Simulated], T],
     title: str,
     resources: Resources,
-    whole: bool = False,  # TEMP
 ) -> tuple[dict[K, T], bool]:
     """Play the runs in order, under one progress bar, and measure each as soon as it ends.
 
@@ -70,8 +69,6 @@ def run_all(
     that case the games that had finished are still measured.
     """
     found: dict[K, T] = {}
-    old = measure  # TEMP
-    measure = measure if whole else lambda key, played: old(key, *played[:2])  # TEMP
     # Many runs are short, or come from a store. For those, optimising costs more than it saves.
     with tiered(), ProgressBar(sum(run.cost for run in runs.values()), title=title) as bar:
         for key, run in runs.items():

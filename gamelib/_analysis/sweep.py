@@ -76,7 +76,7 @@ def sweep(
             wanted[variant, level] = run._replace(games=count * _CONFIRMATION**stage)
         measure = partial(_measure, goal, stats.bonferroni(0.95, leaders**stage * len(levels)))
         title = "confirming" if stage else "playing"
-        found, stopped = runs.run_all(wanted, measure, title, resources, True)
+        found, stopped = runs.run_all(wanted, measure, title, resources)
         finished = [variant for variant, level in found if level == [*levels][-1]]
         trials = {v: _worst([found[v, level] for level in levels]) for v in finished}
         # A game that nobody wins is not the fairest.

@@ -85,6 +85,10 @@ class Engine:
     def compiled(self) -> bool:
         return not self.why
 
+    @property
+    def name(self) -> str:
+        return "compiled" if self.compiled else "interpreted"
+
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call `function(game, *arguments)`. It may fill arrays, but must not change a position.
 

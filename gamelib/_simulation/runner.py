@@ -30,7 +30,7 @@ _Reply = tuple[Batch | Exception | None, str]
 #: How long a batch should take here, and when it has to travel.
 _SECONDS_HERE, _SECONDS_AWAY = 0.05, 0.3
 #: A run must be this long to repay starting a thread, or each new process.
-_WORTH_A_THREAD, _WORTH_A_PROCESS = 0.002, 0.4
+_WORTH_A_THREAD, _WORTH_A_PROCESS = 0.002, 0.25
 _SMALLEST_RANDOM_BATCH, _SMALLEST_GREEDY_BATCH, _LARGEST_BATCH = 128, 32, 200_000
 #: How many batches are out at once on an executor, whose size cannot be asked.
 EXECUTOR_LANES = 64
@@ -39,9 +39,6 @@ _LEARNS = "a rule or bot changes its own variables as it plays"
 
 class Runner:
     """Plays these games of a job, and hands each batch to `keep`, in any order, on this thread."""
-
-    #: The time spent on runs since a process last helped. Many short runs add up.
-    _seconds_alone = 0.0
 
     def __init__(
         self, job: Job, games: Iterable[range], keep: Callable[[range, Batch], None]
@@ -70,10 +67,10 @@ class Runner:
             self._receive(next(here))  # the first batch shows the pace, and may serve as the proof
         with expecting(self._left * self._pace):
             others = self._other_lanes(cores, executor)
-            parallel.run_lanes(() if executor else here, others, self._receive, self._is_finished)
+            own = () if executor else here
+            parallel.run_lanes(own, others, self._receive, finished=lambda: not self._left)
             for played in self._lane(self._play_here, _SECONDS_HERE):  # those handed back
                 self._receive(played)
-        Runner._seconds_alone += 0 if self._in_threads else time.perf_counter() - self._began
 
     def _other_lanes(self, cores: int | None, executor: Executor | None) -> list[Iterator[Played]]:
         if executor:
@@ -87,9 +84,6 @@ class Runner:
         if self._in_threads or (self._frees_the_gil and in_a_pool):
             return [self._lane(self._job.play, _SECONDS_HERE) for _ in range(1, self._lanes)]
         return [] if in_a_pool else [self._in_process(nth) for nth in range(1, self._lanes)]
-
-    def _is_finished(self) -> bool:
-        return not self._left
 
     def _receive(self, played: Played) -> None:
         self._keep(*played)
@@ -137,7 +131,6 @@ class Runner:
             return bool(self._waiting)
 
         if wait_until(partial(self._is_worth_a_process, nth)):
-            Runner._seconds_alone = 0
             with suppress(OSError), parallel.borrow() as worker:  # there may be no processes
                 if wait_until(lambda: self._proof or not self._needs_proof):
                     play(range(0))  # no game should wait while the worker starts and compiles
@@ -145,9 +138,9 @@ class Runner:
 
     def _is_worth_a_process(self, nth: int) -> bool:
         elapsed = time.perf_counter() - self._began
-        to_come = self._left * self._pace if elapsed > 0.05 else 0  # the first games are slow
-        work = Runner._seconds_alone + elapsed + to_come
-        return elapsed > 0.01 and (bool(parallel.idle()) or work > nth * _WORTH_A_PROCESS)
+        to_come = self._left * self._pace if elapsed > 0.02 else 0  # the first games are slow
+        is_long = elapsed + to_come > nth * _WORTH_A_PROCESS
+        return is_long or (elapsed > 0.01 and bool(parallel.idle()))
 
     def _on_executor(self, executor: Executor) -> Iterator[Played]:
         def play(games: range) -> Batch | None:

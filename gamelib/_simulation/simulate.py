@@ -98,37 +98,29 @@ def run_job(
     executor: Executor | None = None,
     store: str | PathLike[str] | None = None,
 ) -> Simulated:
-    game, workers = job.start.game, checked_workers(workers, executor)
-    for _, detail in lint(game):
+    """Take the games that the store has, and play the rest."""
+    workers = checked_workers(workers, executor)
+    for _, detail in lint(job.start.game):
         say_once(detail)
     table = _Table(job, games)
+
+    def keep(numbers: range, batch: Batch) -> None:
+        table.add(numbers, batch)
+        if stored:
+            stored.add(numbers, batch)
+        bar.update(len(numbers))
+
     try:
         with nullcontext() if store is None else closing(Store(store, job)) as stored:
-            _fill(table, job, stored, workers, executor)
+            for played in stored.read(games) if stored else ():
+                table.add(*played)
+            if unplayed := table.unplayed():
+                job.compile()  # before the progress bar starts its clock
+                with ProgressBar(sum(map(len, unplayed)), "games") as bar:
+                    Runner(job, unplayed, keep).run(workers, executor)
     except KeyboardInterrupt:
         raise interrupted(table.frame()) from None
-    if not engine_for(game).compiled:  # which may have been found out on the way
-        table.attrs["engine"] = "interpreted"
     return Simulated(table.frame(), table.seconds / games, table.log())
-
-
-def _fill(
-    table: "_Table", job: Job, store: Store | None, workers: int | None, executor: Executor | None
-) -> None:
-    """Take what the store has, and play the rest."""
-
-    def keep(games: range, batch: Batch) -> None:
-        table.add(games, batch)
-        if store:
-            store.add(games, batch)
-        bar.update(len(games))
-
-    for played in store.read(table.attrs["games"]) if store else ():
-        table.add(*played)
-    if unplayed := table.unplayed():
-        job.compile()  # before the progress bar starts its clock
-        with ProgressBar(sum(map(len, unplayed)), "games") as bar:
-            Runner(job, unplayed, keep).run(workers, executor)
 
 
 def interrupted(results: Any) -> Interrupted:
@@ -169,7 +161,7 @@ def describe(start: State, bots: Sequence[str], seed: int | None) -> dict[str, A
         "bots": list(bots),
         "seed": seed,
         "version": gamelib.__version__,
-        "engine": "compiled" if engine_for(game).compiled else "interpreted",
+        "engine": engine_for(game).name,
         "house_rule": not game._shipped,
         "most_points_win": type(game).standing_of_seat is Game.standing_of_seat,
         "rules_key": key,
@@ -181,6 +173,7 @@ class _Table:
     """The columns, filled in place, so that a long run is never held in memory twice."""
 
     def __init__(self, job: Job, games: int) -> None:
+        self._game = job.start.game
         seats, first = job.start.game.seats, job.bots[0]
         refuse_if_too_big(games * (12 + 4 * seats + (0 if job.in_engine else _BYTES_OF_MOVES)))
         self.attrs = describe(job.start, list(map(name_of, job.bots)), job.seed) | {
@@ -235,5 +228,6 @@ class _Table:
             columns, index = {name: column[rows] for name, column in columns.items()}, index[rows]
             self.attrs["unplayed"] = [[gap.start, gap.stop] for gap in gaps]
         frame = pd.DataFrame(columns, index=index, copy=False)
-        frame.attrs = dict(self.attrs.items())
+        # The rules may have turned out to need Python on the way.
+        frame.attrs = self.attrs | {"engine": engine_for(self._game).name}
         return frame

@@ -15,8 +15,6 @@ from platformdirs import user_cache_path
 from gamelib._system import PACKAGE
 
 _IMPORTED_AT = time.time()
-#: A key that no other process has.
-_EDITED = os.urandom(10).hex()
 
 
 def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
@@ -65,18 +63,15 @@ def digest(*texts: str) -> str:
 
 
 @cache
-def source_digest(*patterns: str) -> str:
-    """A key for the package's files that match these patterns, such as `"_model/*.py"`, or all.
+def source_digest() -> str:
+    """A key for gamelib's own source code.
 
     A file that was edited after the import is not the code that is running, so then the key is
     one that no other process has.
     """
-    found = [sorted(Path(PACKAGE).glob(pattern)) for pattern in patterns or ["**/[!.]*.py"]]
-    if not all(found):
-        raise FileNotFoundError(f"gamelib has no files for one of {patterns}")
-    files = [file for matches in found for file in matches]
+    files = sorted(Path(PACKAGE).glob("**/[!.]*.py"))
     # A time far in the future comes from another machine's clock, and is no edit.
     times = (max(facts.st_mtime, facts.st_ctime) for facts in map(os.stat, files))
     if any(_IMPORTED_AT < changed <= time.time() + 60 for changed in times):
-        return _EDITED
+        return os.urandom(10).hex()
     return digest(*(file.read_text(encoding="utf-8") for file in files))
