@@ -12,7 +12,7 @@ from pathlib import Path
 
 import gamelib
 from gamelib._model import BUILT_IN, plural
-from gamelib._teaching.edition import notebook_files, sign_unchanged
+from gamelib._teaching.edition import build_site, notebook_files, sign_unchanged
 
 
 def _compile() -> None:
@@ -55,8 +55,6 @@ def _printables(folder: Path) -> None:
 
 def _site(folder: Path, student: bool) -> None:
     """Build a web site that runs the notebooks in a browser."""
-    from gamelib._teaching.site import build_site
-
     build_site(folder, student)
     edition = "It has no solutions" if student else "Anyone who opens it can read the solutions"
     print(f"Built the site in {folder}. {edition}. Put all of its files on a web host.")

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
-from gamelib._teaching.site import FROM_PYODIDE
+from gamelib._teaching.edition import FROM_PYODIDE
 
 PYODIDE = Path(sys.prefix, "share", "gamelib-pyodide")
 NOT_TO_BE_HAD = ("pandas", "matplotlib", "pillow", "scipy")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelib._teaching.site import BUNDLED, FROM_PYODIDE, pack_wheel
+from gamelib._teaching.edition import BUNDLED, FROM_PYODIDE, pack_wheel
 from tests.test_set_up import BROWSER, ROOT, requirements
 
 HERE = Path(__file__).parent
