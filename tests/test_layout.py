@@ -18,6 +18,11 @@ TREES = {
     for folder in FOLDERS
     for path in (PACKAGE / folder).rglob("*.py")
 }
+#: A state can save, show and compile itself. These imports are inside the methods that do so.
+UPWARD = {
+    "gamelib._model.state": {"gamelib._records", "gamelib._pictures"},
+    "gamelib._model.game": {"gamelib._compiler.stepping"},
+}
 
 
 def folder_of(module):
@@ -35,6 +40,9 @@ def imports_in(tree):
             yield from imports_in(node)
 
 
+IMPORTS = {name: set(imports_in(tree)) - UPWARD.get(name, set()) for name, tree in TREES.items()}
+
+
 def test_the_map_has_every_folder():
     folders = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
     assert sorted(FOLDERS) == sorted(folders)
@@ -43,15 +51,15 @@ def test_the_map_has_every_folder():
 def test_each_folder_imports_only_from_those_above_it_on_the_map():
     wrong = [
         (module, other)
-        for module, tree in TREES.items()
-        for other in imports_in(tree)
+        for module, others in IMPORTS.items()
+        for other in others
         if FOLDERS.index(folder_of(other)) > FOLDERS.index(folder_of(module))
     ]
     assert wrong == []
 
 
 def test_no_modules_import_each_other():
-    graph = {module: set(imports_in(tree)) - {module} for module, tree in TREES.items()}
+    graph = {module: others - {module} for module, others in IMPORTS.items()}
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(TREES)
 
 

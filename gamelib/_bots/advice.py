@@ -33,12 +33,12 @@ class Outlook(NamedTuple):
 def rate_moves(state: State, seconds: float = 1.0) -> list[Rating]:
     """The moves that are worth a look, best first."""
     check_turn(state)
-    side, ratings = state._position.player % state.game._sides, {}
+    ratings = {}
     solved = move_values(state, _nodes(state.game, seconds))
     # Even among moves whose result is known, the search knows which scores more or wins sooner.
     if not strategy_of(state.game).exact:
         for move, visits, results, proved in _search(state, seconds).candidates():
-            ratings[move] = Rating(move, results[side], visits, proved)
+            ratings[move] = Rating(move, results[state._side], visits, proved)
     if solved is None:
         return list(ratings.values())
     for move, value in solved.items():
@@ -54,10 +54,10 @@ def outlook(state: State, seconds: float = 0.2) -> Outlook:
         results = results_of(game, winning_sides(game, state._position))
     elif solution := solve_within(state, _nodes(game, seconds)):
         value = _result(game, solution.value)
-        results = (1 - value, value) if mover % game._sides else (value, 1 - value)
+        results = (1 - value, value) if state._side else (value, 1 - value)
     elif proved := (search := _search(state, seconds)).proved_results():
         results = proved
-    else:  # a player will choose the best move, and chance makes each move as often as it did here
+    else:  # a player will make the best move, and chance's moves are averaged by their visits
         moves, exact = search.candidates(None if mover == CHANCE else 1), False
         weights = [max(move.visits, 1e-9) for move in moves]
         results = tuple(np.average([move.results for move in moves], 0, weights).tolist())

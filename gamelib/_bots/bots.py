@@ -82,17 +82,18 @@ class Level(NamedBot):
         return self._choose(state, np.random.default_rng(rng))
 
     def _choose(self, state: State, rng: np.random.Generator) -> str:
-        glance = Search(state, seed_from(rng), 1).run()
+        glance = Search(state, seed_from(rng), 1).run()  # one simulation looks at every move once
         if glance.wins_at_once():
-            return glance.best().move
+            return glance.best_move()
         if self.unguided and not glance.tuned:
             search = Search(state, seed_from(rng), self.unguided)
         else:
             search = Search(state, seed_from(rng), self.simulations, self._noticed(state, rng))
         search.run(self.seconds, until_obvious=True)
-        return (glance if search.loses_at_once() else search).best().move
+        return (glance if search.loses_at_once() else search).best_move()
 
     def _noticed(self, state: State, rng: np.random.Generator) -> list[str]:
+        """A random sample of the legal moves."""
         game, position, moves = state.game, state._position, state._offer()
         count = min(math.ceil(self.share * len(moves)), self.most)
         drawn = (nth_move(moves, n) for n in rng.choice(len(moves), count, replace=False).tolist())
@@ -120,7 +121,7 @@ class Expert(Level):
         if len(shortlist) == 1:
             return shortlist[0]
         search = Search(state, seed, simulations, shortlist)
-        return search.run(self.seconds, until_obvious=True).best().move
+        return search.run(self.seconds, until_obvious=True).best_move()
 
 
 NAMED: dict[str, Bot] = {

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from numbers import Real
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -19,6 +18,7 @@ from gamelib._bots.solver import OutOfNodes, Prover, Unsolvable
 from gamelib._compiler.engine import Demoted, Engine, engine_for
 from gamelib._model import CHANCE, MAX_SEATS, Game, State, as_state, whole_number
 from gamelib._model.playout import LONGEST_GAME
+from gamelib._model.validation import is_number
 from gamelib._system.stopping import check_stop
 from gamelib.games.strategies import strategy_of
 
@@ -56,23 +56,18 @@ class MCTS:
     seconds: float | None = None
 
     def __post_init__(self) -> None:
-        seconds: object = self.seconds
-        if seconds is None:
+        if self.seconds is None:
             given = 1000 if self.simulations is None else self.simulations
             vars(self)["simulations"] = whole_number("simulations", given, 1, MAX_SIMULATIONS)
         elif self.simulations is not None:
             raise ValueError("give MCTS either simulations or seconds, not both")
-        elif (
-            type(seconds) is not bool
-            and isinstance(seconds, Real)
-            and 0 < float(seconds) < math.inf
-        ):
-            vars(self)["seconds"] = float(seconds)
+        elif is_number(self.seconds) and 0 < self.seconds < math.inf:
+            vars(self)["seconds"] = float(self.seconds)
         else:
-            raise ValueError(f"seconds must be a finite number above 0, not {seconds!r}")
+            raise ValueError(f"seconds must be a finite number above 0, not {self.seconds!r}")
 
     def __call__(self, state: State, rng: np.random.Generator | None = None) -> str:
-        return self._search(state, rng).run(self.seconds, until_obvious=True).best().move
+        return self._search(state, rng).run(self.seconds, until_obvious=True).best_move()
 
     def analyse(
         self, state: State | Game, seed: int | np.random.Generator | None = None
@@ -96,8 +91,7 @@ class MCTS:
 
         state = as_state(state)
         candidates = self._search(state, seed).run(self.seconds).candidates()
-        side = state._position.player % state.game._sides
-        rows = [(c.move, c.visits, c.results[side], c.proved) for c in candidates]
+        rows = [(c.move, c.visits, c.results[state._side], c.proved) for c in candidates]
         return pd.DataFrame(rows, columns=["move", "visits", "value", "proved"]).set_index("move")
 
     def __repr__(self) -> str:
@@ -147,9 +141,12 @@ class Search:
         self._results = np.zeros(MAX_SEATS * min(width, tree.MAX_CHILDREN))
 
     def run(self, seconds: float | None = None, until_obvious: bool = False) -> Self:
-        """Search until the simulations or the `seconds` are spent. Compiling is not counted."""
+        """Search until the simulations or the `seconds` are spent.
+
+        With `until_obvious`, it also stops if there is only one move, or one that wins at once.
+        """
         if seconds is not None:
-            self._grow(0)
+            self._grow(0)  # this compiles the search, before the clock starts
         now, done, chunk = time.perf_counter(), 0, 256 if self._compiled else 1
         deadline = math.inf if seconds is None else now + seconds
         while not done or (done < self._simulations and now < deadline):
@@ -161,6 +158,7 @@ class Search:
                 raise no_legal_move(self._state)
             if until_obvious and (moves == 1 or self.wins_at_once()):
                 break
+            # Size the next chunk by the speed of this one.
             before, now = now, time.perf_counter()
             wanted = min(CHUNK_SECONDS, deadline - now)
             chunk = max(int(chunk * min(wanted / max(now - before, 1e-9), 64)), 1)
@@ -181,11 +179,11 @@ class Search:
                 after = self._state.play(notation.name(int(node.move)))
                 if node.winners != tree.UNPROVED or not prover.loses_within(after, 3):
                     return
-                node.winners = 2 >> self._state._position.player % 2
+                node.winners = 1 << (1 - self._state._side)
                 node.verdict, node.distance = tree.LOST, 3
 
     def _grow(self, simulations: int) -> int:
-        """Returns how many were run, which is fewer if the search had to begin again in Python."""
+        """Run more simulations, and return how many: fewer if it had to start again in Python."""
         mode = self._state._position, self.tuned, self._greedy
         so_far = self._nodes, self._used, self._capacity, self._shortlist, self._history
         scratch = np.empty(LONGEST_GAME, np.int32), np.zeros(MAX_SEATS + 1)
@@ -198,8 +196,8 @@ class Search:
         return simulations
 
     def wins_at_once(self) -> bool:
-        root, side = self._nodes[tree.ROOT], self._state._position.player % self._state.game._sides
-        return bool(root.winners == 1 << side and root.distance == 1)
+        root = self._nodes[tree.ROOT]
+        return bool(root.winners == 1 << self._state._side and root.distance == 1)
 
     def loses_at_once(self) -> bool:
         """Whether every move loses, either at once or to the next player's move."""
@@ -211,8 +209,8 @@ class Search:
         winners = int(self._nodes[tree.ROOT].winners)
         return None if winners == tree.UNPROVED else results_of(self._state.game, winners)
 
-    def best(self) -> Candidate:
-        return self.candidates(most=1)[0]
+    def best_move(self) -> str:
+        return self.candidates(most=1)[0].move
 
     def candidates(self, most: int | None = None) -> list[Candidate]:
         """The moves that were simulated or proved, best first."""
@@ -227,13 +225,14 @@ class Search:
         return found
 
     def _ranking(self) -> list[int]:
-        """Proofs come first: win as soon as possible, and never choose to lose at once."""
+        """The root's children that were simulated or proved, best first."""
         ranks = {}
         children = self._children("verdict", "distance", "visits", "reward", "winners")
         for index, (verdict, distance, visits, reward, winners) in enumerate(children, 1):
             if visits or winners != tree.UNPROVED:
-                pace = -distance if verdict == tree.WON else -verdict * min(distance, 2)
-                ranks[index] = verdict, pace, visits, reward
+                # A win is better if it is nearer, and a loss is better if it is not immediate.
+                timing = -distance if verdict == tree.WON else -verdict * min(distance, 2)
+                ranks[index] = verdict, timing, visits, reward
         return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
     def _children(self, *fields: str) -> Iterator[tuple[int, ...]]:
@@ -248,13 +247,15 @@ class Search:
 def points_lead_to_wins(engine: Engine) -> bool:
     """Whether taking points is a good way to win under these rules, by a short seeded trial.
 
-    It is in Dots and Boxes. It is not in Reversi or Pig, or where a late bonus decides the game.
+    This is true of Dots and Boxes. It is false of Reversi, of Pig, and of a game that a late bonus
+    decides.
     """
     start = engine.game.start()._position
     return engine.run(tree.greedy_trial, start, TRIAL_MOVES, np.zeros(0)) >= TRUSTED_SHARE
 
 
 def results_of(game: Game, winners: int) -> tuple[float, ...]:
+    """Each side's result, from 0 to 1, if this set of sides wins."""
     return tuple(tree.result_for(game, winners, side) for side in range(game._sides))
 
 

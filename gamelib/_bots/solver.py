@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
-from numbers import Real
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from gamelib._model.moves import nth_move
 from gamelib._model.playout import Buffer, find_moves
 from gamelib._model.position import fingerprint, put_copy
 from gamelib._model.sets import bit_length
+from gamelib._model.validation import is_number
 from gamelib._system.stopping import Deadline, Stopped, check_stop, stoppable
 from gamelib.games.strategies import strategy_of
 
@@ -31,7 +31,8 @@ MAX_DEPTH, MAX_MOVES = 1000, 2048
 #: The table's entries, of 16 bytes each. It starts small, because most searches are short.
 SMALL_TABLE, LARGE_TABLE = 1 << 16, 1 << 23
 
-#: Answers, from the worst for the attacker. NOT_YET is no within the depth, but perhaps beyond it.
+#: The search's answers, from the attacker's worst to their best. NOT_YET means that there is no
+#: win within the depth, but that there may be one beyond it.
 UNKNOWN, NO, NOT_YET, YES = range(4)
 #: Answers that end a search for good.
 MET_CHANCE, NO_SUCH_SEAT, STUCK, TOO_WIDE = -1, -2, -3, -4
@@ -77,9 +78,10 @@ def solve(state: State | Game, seconds: float = 60) -> Solution:
     0.2537
     """
     state = as_state(state)
-    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not float(seconds) >= 0:
+    if not (is_number(seconds) and seconds >= 0):
         raise ValueError(f"seconds must be a number, 0 or more, not {seconds!r}")
     budget = float(seconds)
+    # When the time is up, each `with` block is left early, and the error at the end may be reached.
     if strategy_of(state.game).exact:
         with _time_limit(budget):
             return _look_up(state)
@@ -90,8 +92,8 @@ def solve(state: State | Game, seconds: float = 60) -> Solution:
             spent = time.monotonic() - began
             with _time_limit(max(budget / 10, 100 * spent)):
                 prover.judge_moves(value)
-        if any(prover.is_best.values()):
-            best = tuple(move for move in state.moves() if prover.is_best.get(move))
+        best = tuple(move for move in state.moves() if prover.is_best.get(move))
+        if best:
             return Solution(value, best, tuple(m for m in state.moves() if m not in prover.is_best))
     raise TimeoutError(
         f"the position was not solved within {budget:g} s, so its value is unknown: allow more "
@@ -169,7 +171,7 @@ class Prover:
             raise self._unsolvable("the game is over, so nobody is to move: see state.winners")
         #: For each move that has been judged, whether it keeps the root's value.
         self.is_best: dict[str, bool] = {}
-        self._engine, self._side, self._depth = engine_for(game), state._position.player % 2, 1
+        self._engine, self._side, self._depth = engine_for(game), state._side, 1
         self._progress, self._history = np.zeros(2, np.int64), np.zeros(HISTORY, np.int64)
         self._start_afresh()
         self._run(state, 0, 1, pause_at=0)  # compile now, so that no time limit has to pay for it
@@ -203,13 +205,15 @@ class Prover:
         if not state.over:
             return Bounds(state, -1, at_most)
         winners = winning_sides(state.game, state._position)
-        value = 0 if not winners else 1 if winners >> self._side & 1 else -1
+        value = (winners >> self._side & 1) - (winners >> (1 - self._side) & 1)
         return Bounds(state, value, value)
 
     def _depths(self) -> Iterator[int]:
-        """Go one move deeper while that is much more work, and otherwise take longer steps.
+        """The depths for iterative deepening.
 
-        After a quick look for blunders, each series skips to where the one before it ended.
+        It goes one move deeper as long as that is much more work, and otherwise takes longer steps.
+        A later question starts with a quick look for blunders, and then skips to the depth that the
+        last question reached.
         """
         yield from range(1, min(self._depth - 1, 4))
         depth, step, start = max(1, self._depth - 1), 1, self._progress[NODES]
@@ -221,6 +225,7 @@ class Prover:
         yield MAX_DEPTH
 
     def _narrow(self, bounds: Bounds, depth: int) -> None:
+        """Ask whether we can force a win, and then whether the other side can."""
         if bounds.low < bounds.high == 1:
             answer = self._can_win(bounds.state, self._side, depth)
             bounds.low = 1 if answer == YES else bounds.low
@@ -271,7 +276,7 @@ class Prover:
         """Old entries move to their first choice of place. The few that collide are forgotten."""
         kept = old.reshape(-1, 2)[old[1::2] != 0]
         self._entries, self._table = entries, np.zeros(2 * (entries + PROBES), np.int64)
-        self._table.reshape(-1, 2)[kept[:, 0] & entries - 1] = kept
+        self._table.reshape(-1, 2)[kept[:, 0] & (entries - 1)] = kept
 
     def _unsolvable(self, reason: str) -> Unsolvable:
         return Unsolvable(f"cannot solve {self._root.game!r}: {reason}")
@@ -281,13 +286,19 @@ class Prover:
 
 #: `progress` holds the ply that the search is at, and the nodes (calls of `apply`) so far.
 PLY, NODES = 0, 1
-#: One ply of the stack. `key` and `check` are fingerprints of its position, and `nodes` is the
-#: count on arrival. It has yet to try `queue[next:end]`, and is trying the move before those. A
-#: move takes two numbers of the queue: its priority, with its index in the low bits, and itself.
+#: One ply of the stack:
+#:
+#:   key, check   two fingerprints of its position
+#:   nodes        the count of nodes when the search arrived here
+#:   next, end    its untried moves are `queue[next:end]`. It is trying the one before
+#:   answer       the answer from the moves that it has tried
+#:
+#: A move takes two numbers of the queue: its priority, with its index in the low bits, and itself.
 FRAME = dict.fromkeys(["key", "check", "nodes", "next", "end", "answer"], np.int64)
 #: The history heuristic has this many counters of the cut-offs that each move has caused.
 HISTORY = 1 << 16
-#: A position may be in any of this many entries in a row. The one that took least work gives way.
+#: A position may be stored in any of this many entries in a row. If all are taken, it replaces the
+#: one that took least work.
 PROBES = 8
 # An entry of the table is two numbers. The first is the position's `key`. The second is its
 # `check` (32 bits), the work done (6), the depth (10), the best move's index (11) and the answer.
@@ -318,7 +329,7 @@ def alpha_beta(
         answer = known & 3
         if answer == UNKNOWN or (answer == NOT_YET and known >> DEPTH_AT & 1023 < depth - ply):
             frame.next = frame.end = frames[ply - 1].end if ply else 0
-            hint = known >> INDEX_AT & MAX_MOVES - 1 if known else -1
+            hint = known >> INDEX_AT & (MAX_MOVES - 1) if known else -1
             answer = _expand(game, position, attacker, hint, moves, progress, frame, queue, history)
             if answer < 0:
                 return answer
@@ -336,8 +347,8 @@ def alpha_beta(
                 answer = UNKNOWN if frame.next < frame.end else frame.answer
             if answer != UNKNOWN:
                 work = bit_length(progress[NODES] - frame.nodes)
-                index, move = queue[frame.next - 2] & MAX_MOVES - 1, queue[frame.next - 1]
-                found = work << WORK_AT | depth - ply << DEPTH_AT | index << INDEX_AT | answer
+                index, move = queue[frame.next - 2] & (MAX_MOVES - 1), queue[frame.next - 1]
+                found = work << WORK_AT | (depth - ply) << DEPTH_AT | index << INDEX_AT | answer
                 _store(table, frame, found)
                 if cut_off:
                     history[_history_slot(position, move)] += work * work
@@ -388,9 +399,11 @@ def _expand(
             priority = 1 << 48 if n == hint else ahead << 32 | credit
             queue[end], queue[end + 1] = priority * MAX_MOVES + n, move
             end += 2
+    if stuck:
+        return STUCK
     answer = NO if side == attacker else YES  # unless a move in the queue does better
     frame.end, frame.answer = end, answer
-    return STUCK if stuck else UNKNOWN if end > frame.next else answer
+    return UNKNOWN if end > frame.next else answer
 
 
 def _take_best(frame: Struct, queue: Buffer) -> int:
@@ -407,13 +420,13 @@ def _take_best(frame: Struct, queue: Buffer) -> int:
 
 def _history_slot(position: Position, move: int) -> int:
     """Moves may share a slot. That costs only speed."""
-    return (2 * move + position.player % 2) & HISTORY - 1
+    return (2 * move + position.player % 2) & (HISTORY - 1)
 
 
 def _find_entry(table: Buffer, frame: Struct) -> int:
     """The position's entry, or else an empty one, or else the one that took least work."""
     # The table has a power of two of entries, and PROBES more, so that no probe wraps round.
-    chosen = first = 2 * int(frame.key & len(table) // 2 - PROBES - 1)
+    chosen = first = 2 * int(frame.key & (len(table) // 2 - PROBES - 1))
     for entry in range(first, first + 2 * PROBES, 2):
         if table[entry + 1] == 0 or _matches(table, entry, frame):
             return entry

@@ -1,7 +1,7 @@
 """`Game` and `BoardGame`: a set of rules with its options, as a value that never changes.
 
 A house rule may have private names of its own, and `check_class` refuses one that hides ours. So
-a new private name here, or in one of the three games, should be one that nobody else would choose.
+a new private name here, or in one of our subclasses, should be one that nobody else would choose.
 """
 
 from __future__ import annotations
@@ -12,43 +12,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
-from gamelib._model.grid import NO_CELL, ONE_CELL, Grid, Shape, Shapes, column_and_row, shapes_on
-from gamelib._model.lint import (
-    check_class,
-    check_comparisons,
-    check_no_luck,
-    declared_options,
-    inherited,
-    named_words,
-    users_classes,
-)
-from gamelib._model.moves import (
-    ANCHOR,
-    COLOUR_AT,
-    COLOUR_WORDS,
-    PALETTE,
-    PASS,
-    PLACE,
-    SHAPE_AT,
-    WORD_AT,
-    MoveList,
-    Notation,
-    colour_in,
-    nth_move,
-    shape_in,
-    squeeze,
-)
-from gamelib._model.position import (
-    CHANCE,
-    Board,
-    Position,
-    as_field,
-    fields_of,
-    new_position,
-    swap_seats,
-)
+from gamelib._model import lint
+from gamelib._model import moves as encoding
+from gamelib._model import position as positions
+from gamelib._model.grid import NO_CELL, Grid, Shape, Shapes, column_and_row, diagram, shapes_on
+from gamelib._model.moves import PASS, MoveList, Notation, colour_in, nth_move, shape_in
+from gamelib._model.position import CHANCE, Board, Position, as_field, fields_of, new_position
 from gamelib._model.sets import fixed, off_board
-from gamelib._model.state import OUTLETS, FrozenDict, State, diagram
+from gamelib._model.state import FrozenDict, State
 from gamelib._model.validation import listing, one_of, player_name, suggestion, whole_number
 from gamelib._system import is_ours
 from gamelib._system.stopping import off_the_clock
@@ -67,7 +38,7 @@ G = TypeVar("G", bound="Game")
 
 
 class _Sealed(ABCMeta):
-    """Shortcuts and stored games rely on our rules being as shipped, so nobody may patch them."""
+    """Refuses changes to our own classes. Stored games and shortcuts rely on their rules."""
 
     def __setattr__(cls, name: str, value: object) -> None:
         if is_ours(cls) and not name.startswith("_"):
@@ -187,27 +158,31 @@ class Game(metaclass=_Sealed):
 
     def __init__(self, **options: Any) -> None:
         cls = type(self)
-        check_comparisons(cls)
+        lint.check_comparisons(cls)
         for name in options.keys() - self._defaults:
             hint = suggestion(name, self._defaults)
-            if any(name in vars(base) for base in users_classes(cls)):
+            if any(name in vars(base) for base in lint.users_classes(cls)):
                 hint = f" (an option needs a type, as in `{name}: int = 1`)"
             raise TypeError(
                 f"{cls.__name__} has no option {name!r}{hint}; "
                 f"its options are {listing(self._defaults, 'and')}"
             )
+        #: Each option's default in this game. See `_or_usual`.
         self._usual = {name: getattr(cls, name) for name in self._defaults}
         for name, default in self._usual.items():
             setattr(self, name, self._checked(name, options.get(name, default), default))
+        #: Whether this is one of our three games, with no house rule.
         self._shipped = cls in BUILT_IN.values()
         self._cells: dict[str, int] = {}
         self._settle()
         seats = whole_number("seats", self.seats, 1, MAX_SEATS)
         self._sides = whole_number("number_of_sides", self.number_of_sides(), 1, seats)
-        words = named_words(cls)
+        #: Each named move, and whether it goes on a cell. The nth has the number `PASS - n`.
+        self._word_takes_cell = words = lint.named_words(cls)
         self._move_words = tuple(words)
-        self._plain_words = tuple(PASS - n for n, on in enumerate(words.values()) if n and not on)
+        self._plain_words = tuple(PASS - n for n, word in enumerate(words) if n and not words[word])
         self._numbers_in_words = tuple(int(word.partition(":")[2] or 0) for word in words)
+        # Setting `_key` comes last, because it freezes the game.
         self._key = (cls, *(getattr(self, name) for name in self._defaults), *self._cells)
 
     def start(self) -> State:
@@ -254,8 +229,8 @@ class Game(metaclass=_Sealed):
         return _rebuild, (type(self), self.options)
 
     def __init_subclass__(cls) -> None:
-        check_class(cls)
-        cls._defaults = declared_options(cls)
+        lint.check_class(cls)
+        cls._defaults = lint.declared_options(cls)
         switches = {name: (False, True) for name, v in cls._defaults.items() if type(v) is bool}
         cls._choices = {**switches, **cls._choices}
         kind = inspect.Parameter.KEYWORD_ONLY
@@ -274,7 +249,6 @@ class Game(metaclass=_Sealed):
     _palette: ClassVar[tuple[str, ...]] = ("",)
     #: Public names that we never call on a game, so that a house rule may use them for anything.
     _spare_names: ClassVar[tuple[str, ...]] = ("move", "cell", "colour", "number_of")
-    _first_to_move: ClassVar[int] = 0
     #: The moves of chance other than named moves, and their greatest weight: see `weigh_chances`.
     _chance_moves: Sequence[int] = range(0)
     _heaviest = 0.0
@@ -283,9 +257,11 @@ class Game(metaclass=_Sealed):
         """Check the options against each other, and work out what follows from them."""
 
     def _spell(self, move: int) -> str:
+        """The text of a move that is more than a word."""
         raise ValueError(f"{move} is not a move: get its number from self.move(name)")
 
     def _parse(self, text: str) -> int:
+        """The number of such a move. The text is in lower case, and has no spaces."""
         raise ValueError(f"the moves are {listing(self._move_words[1:], 'and')}")
 
     def _explain_refusal(self, state: State, move: int) -> str:
@@ -293,6 +269,7 @@ class Game(metaclass=_Sealed):
         return ""
 
     def _diagram_lines(self, state: State) -> list[str]:
+        """The boards, as `print(state)` shows them."""
         return []
 
     def _whose_turn_it_is(self, position: Position) -> str:
@@ -303,7 +280,7 @@ class Game(metaclass=_Sealed):
         return False
 
     def _note(self, before: Position, move: int, after: Position) -> tuple[int, int]:
-        """What `move_table` keeps of a move, in compiled code, for `_note_columns`."""
+        """Two numbers that `move_table` keeps about a move, for `_note_columns`. It compiles."""
         return 0, 0
 
     def _move_columns(self, move: int) -> dict[str, object]:
@@ -311,12 +288,13 @@ class Game(metaclass=_Sealed):
         return {}
 
     def _note_columns(self, notes: Any) -> dict[str, list[object]]:
-        """Its other columns, with a value for each note, given as an array with two columns."""
+        """Its other columns. `notes` is a NumPy array, and each column has a value for each row."""
         return {}
 
     # Helpers.
 
     def _checked(self, name: str, value: Any, default: Any) -> Any:
+        """An option's value, made plain: a tuple for a list, and Python's number for NumPy's."""
         try:
             value = tuple(value) if isinstance(value, list) else value
             hash(value)
@@ -327,7 +305,7 @@ class Game(metaclass=_Sealed):
         return value.item() if hasattr(value, "dtype") else value
 
     def _or_usual(self, name: str, usual: Any) -> Any:
-        """The value of an option whose default is USUAL."""
+        """The value of an option whose default is USUAL. If none was given, that is `usual`."""
         if self._usual[name] is None:
             self._usual[name] = usual
         return usual if getattr(self, name) is None else getattr(self, name)
@@ -335,13 +313,14 @@ class Game(metaclass=_Sealed):
     def _set_out(self) -> Position:
         """Make the starting position."""
         ours, declared = self._fields_of_ours, self.unpack_the_box()
-        for memory in inherited(type(self), "memory"):
-            for name in memory.keys() & ours:
-                raise ValueError(f"{name!r} cannot be a name in memory")
+        for memory in lint.inherited(type(self), "memory"):
+            if taken := memory.keys() & ours:
+                raise ValueError(f"{min(taken)!r} cannot be a name in memory")
             declared = {**declared, **memory}
-        fields = {"player": self._first_to_move, "over": False, "scores": [0] * self.seats}
+        fields = {"player": 0, "over": False, "scores": [0] * self.seats}
         fields |= {name: as_field(name, value) for name, value in declared.items()}
-        ours = ours if self._shipped else ours - {"scores"}
+        if not self._shipped:  # a house rule may assign a list of its own to the scores
+            ours -= {"scores"}
         draft = new_position(fields, ours)
         self.set_up(draft)
         position = new_position(fields_of(draft), ours)  # the scores may have become floats
@@ -350,7 +329,7 @@ class Game(metaclass=_Sealed):
 
     @cached_property
     def _usual_start(self) -> Position:
-        check_no_luck(self)
+        lint.check_no_luck(self)
         return self._set_out()
 
     @cached_property
@@ -367,10 +346,17 @@ class Game(metaclass=_Sealed):
         """Count a call of `State.play`. After many, it pays to run the moves in compiled code."""
         notation = self._notation
         notation.plays += 1
-        if self._shipped and notation.plays % _PLAYS_BEFORE_COMPILING == 0:
-            with off_the_clock():  # a bot must not lose on time for this
-                notation.stepper = OUTLETS["stepper"](self)
+        if notation.plays % _PLAYS_BEFORE_COMPILING == 0:
+            self._compile_steps()
         return notation.stepper
+
+    def _compile_steps(self) -> None:
+        """From now on, let the states of a shipped game play their moves in compiled code."""
+        if self._shipped and not self._notation.stepper:
+            with off_the_clock():  # a bot must not lose on time for this
+                from gamelib._compiler.stepping import stepper_for
+
+                self._notation.stepper = stepper_for(self)
 
     @property
     def _allows_everything(self) -> bool:
@@ -385,13 +371,14 @@ class Game(metaclass=_Sealed):
         return self._seats_of_sides(winning_sides(self, position))
 
     def _seats_of_sides(self, sides: int) -> tuple[int, ...]:
-        return tuple(seat for seat in range(self.seats) if sides >> seat % self._sides & 1)
+        return tuple(seat for seat in range(self.seats) if sides >> (seat % self._sides) & 1)
 
 
 _shared_notation = lru_cache(maxsize=32)(Notation)
 
 
 def built_in(cls: type[G]) -> type[G]:
+    """Register one of our three games, so that records and tables can name it."""
     BUILT_IN[cls.__name__] = cls
     return cls
 
@@ -415,6 +402,7 @@ def as_state(game_or_state: Game | State) -> State:
 
 
 def standing_of_side(game: Game, position: Position, side: int) -> float:
+    """The sum of the standings of a side's seats."""
     total = game.standing_of_seat(position, side)
     if game._sides < game.seats:
         for partner in range(side + game._sides, game.seats, game._sides):
@@ -478,7 +466,7 @@ class BoardGame(Game):
 
     def list_piece_shapes(self) -> Iterable[Shape]:
         """The shapes that pieces have, such as `[(0, 0), (1, 0)]`. They are numbered from 0."""
-        return ONE_CELL
+        return [[(0, 0)]]
 
     def unpack_the_box(self) -> dict[str, Any]:
         """Like `memory`, for fields that depend on the options. Add yours to those of `super()`."""
@@ -506,31 +494,33 @@ class BoardGame(Game):
 
     def cell_of(self, move: int, piece: int = 0) -> int:
         """The cell that a move names, or -1. If it covers several, `piece` says which, from 0."""
-        shapes, anchor = self._shapes_of_pieces, move & ANCHOR
+        shapes, anchor = self._shapes_of_pieces, move & encoding.ANCHOR
         if move < 0 or anchor >= shapes.cells:
             return NO_CELL
-        if shapes.single or not move >> COLOUR_AT & 15:
+        if shapes.single or not move >> encoding.COLOUR_AT & 15:
             return anchor
-        return shapes.cell((move & PLACE) >> SHAPE_AT, anchor, piece)
+        return shapes.cell(shape_in(move), anchor, piece)
 
     def colour_of(self, move: int, piece: int = 0) -> int:
         """The colour that a move plays, or 0."""
-        if piece:
-            return colour_in(move, piece)
-        return move >> COLOUR_AT & 15 if move >= 0 else 0
+        return colour_in(move, piece)
 
     def word_of(self, move: int) -> int:
         """For a move such as `lift@c3`, the number of the move `lift`. For a placing it is 0."""
         if move < 0:
             return move
-        return PASS - (move >> WORD_AT) if move >> WORD_AT and not colour_in(move, 0) else 0
+        return (
+            PASS - (move >> encoding.WORD_AT)
+            if move >> encoding.WORD_AT and not colour_in(move, 0)
+            else 0
+        )
 
     def placing(self, cell: int, colour: int, shape: int = 0) -> int:
         """The number of the move that puts a piece on a cell."""
         if not (0 <= cell < len(self._playing_grid.names) and 0 < colour < len(self._palette)):
             off_board(cell, None)
             raise ValueError("a placing needs a cell of the board and a colour")
-        return colour << COLOUR_AT | shape << SHAPE_AT | cell
+        return colour << encoding.COLOUR_AT | shape << encoding.SHAPE_AT | cell
 
     def colour_of_seat(self, seat: int) -> int:
         """The colour that `seat_colour_letters` gives to a seat."""
@@ -542,14 +532,14 @@ class BoardGame(Game):
         if colour_in(move, 0):
             for piece in range(shapes.size(shape_in(move))):
                 board[self.cell_of(move, piece)] = colour_in(move, piece)
-        elif 0 <= move <= PLACE and move not in self._chance_moves:
+        elif 0 <= move <= encoding.PLACE and move not in self._chance_moves:
             raise ValueError("that is a cell, not a move: write board[cell] = colour")
 
     def covers(self, move: int, cell: int) -> bool:
         """Whether a move, or a shake, uses a cell."""
-        found = False
+        found = off_board(cell, False)  # this refuses a move that is given as the cell
         for piece in range(self._shapes_of_pieces.largest):
-            found |= self.cell_of(move, piece) == off_board(cell, cell)
+            found |= self.cell_of(move, piece) == cell
         return found and cell != NO_CELL
 
     def colour_at(self, position: Position, cell: int, seat: int = 0) -> int:
@@ -577,14 +567,14 @@ class BoardGame(Game):
     def swap_sides(self, position: Position) -> None:
         """Seats 0 and 1 exchange their points and pieces. What is in `memory` stays as it is."""
         if self.seats > 1:
-            swap_seats(position.scores)
+            positions.swap_seats(position.scores)
             self._swap_belongings(position)
 
     # Private parts.
 
     _ours = True
     _view: ClassVar[str | None] = "gamelib._pictures.grid_view"
-    _palette: ClassVar[tuple[str, ...]] = PALETTE
+    _palette: ClassVar[tuple[str, ...]] = encoding.PALETTE
     _spare_names: ClassVar[tuple[str, ...]] = (
         *(*Game._spare_names, "grid", "place", "placing", "word_of", "colour_of_seat"),
         *("block", "covers", "colour_at", "column_of", "row_of", "swap_sides"),
@@ -605,6 +595,7 @@ class BoardGame(Game):
         self._cells = {name: number[name] for name in sorted(number, key=column_and_row)}
 
     def _renumbered(self, grid: Grid) -> Grid:
+        """A game may number the cells in its own order, whatever grid a house rule lays out."""
         return grid
 
     @cached_property
@@ -617,42 +608,50 @@ class BoardGame(Game):
             raise ValueError(f"seat_colour_letters needs a letter for each of {self.seats} seats")
         return tuple(Game.colour(self, letter) for letter in self.seat_colour_letters)
 
-    # Moves as text: B@c3, or B@c3,c4, or B@c3,R@c4, or lift@c3.
+    # Moves as text: B@c3, or B@c3,c4, or B@c3,R@c4, or lift@c3. These methods write
+    # `Game.cell(self, ...)`, because a house rule may use the name `cell` for something else.
 
     def _spell(self, move: int) -> str:
-        names, word = self._playing_grid.names, PASS - BoardGame.word_of(self, move)
-        parts = range(1 if word > 0 else self._shapes_of_pieces.size(shape_in(move)))
-        cells = [BoardGame.cell_of(self, move, part) for part in parts]
+        shapes, shape = self._shapes_of_pieces, shape_in(move)
+        word = PASS - BoardGame.word_of(self, move)
+        parts = range(1 if word > 0 else shapes.size(shape))
+        cells = [shapes.cell(shape, move & encoding.ANCHOR, part) for part in parts]
+        if not cells or NO_CELL in cells:
+            return super()._spell(move)
+        names = [self._playing_grid.names[cell] for cell in cells]
+        if 0 < word < len(self._move_words):
+            return f"{self._move_words[word]}@{names[0]}"
         colours = [colour_in(move, part) for part in parts]
-        if cells and NO_CELL not in cells:
-            if 0 < word < len(self._move_words):
-                return f"{self._move_words[word]}@{names[cells[0]]}"
-            if min(colours) > 0 and max(colours) < len(self._palette):
-                if len(set(colours)) == 1:
-                    return f"{self._palette[colours[0]]}@{','.join([names[c] for c in cells])}"
-                return ",".join([f"{self._palette[colours[n]]}@{names[cells[n]]}" for n in parts])
-        return super()._spell(move)
+        if min(colours) == 0 or max(colours) >= len(self._palette):
+            return super()._spell(move)
+        if len(set(colours)) == 1:
+            return f"{self._palette[colours[0]]}@{','.join(names)}"
+        return ",".join([f"{self._palette[colours[part]]}@{names[part]}" for part in parts])
 
     def _parse(self, text: str) -> int:
-        words, shapes = named_words(type(self)), self._shapes_of_pieces
         word, _, name = text.partition("@")
-        for number, (known, on_a_cell) in enumerate(words.items()):
-            if on_a_cell and name and word == squeeze(known):
-                return number << WORD_AT | Game.cell(self, name)
-        parts = [part.rpartition("@") for part in text.split(",")]
-        letters = [letter for letter, at, _ in parts if at]
-        if not parts[0][0] or len(letters) not in (1, len(parts)) or not all(p[2] for p in parts):
-            others = (f"{word}@a1" if on_a_cell else word for word, on_a_cell in words.items())
+        for number, (known, takes_cell) in enumerate(self._word_takes_cell.items()):
+            if takes_cell and name and word == known.lower():
+                return number << encoding.WORD_AT | Game.cell(self, name)
+
+        # A placing has one letter for all its cells, or a letter for each.
+        letters, signs, names = zip(
+            *[part.rpartition("@") for part in text.split(",")], strict=True
+        )
+        if not letters[0] or signs.count("@") not in (1, len(names)) or not all(names):
+            others = [f"{word}@a1" if on else word for word, on in self._word_takes_cell.items()]
             raise ValueError(f"a move is written like {listing([*self._example_moves, *others])}")
-        colours = [Game.colour(self, letter or letters[0]) for letter, _, _ in parts]
-        pieces = dict(zip((Game.cell(self, name) for _, _, name in parts), colours, strict=True))
-        found = shapes.find(tuple(pieces)) if len(pieces) == len(parts) else None
-        if found is None or (len(set(colours)) > 1 and len(colours) > 3):
-            raise ValueError(self._explain_no_such_shape(len(parts), len(pieces)))
+        colours = [Game.colour(self, letter or letters[0]) for letter in letters]
+        colour_on = {Game.cell(self, name): colours[n] for n, name in enumerate(names)}
+        shapes, is_mixed = self._shapes_of_pieces, len(set(colours)) > 1
+        found = shapes.find(tuple(colour_on)) if len(colour_on) == len(names) else None
+        if found is None or (is_mixed and len(names) > 3):
+            raise ValueError(self._explain_no_such_shape(len(names), len(colour_on)))
         shape, anchor = found
-        painted = range(len(parts) if len(set(colours)) > 1 else 1)
-        way = sum(pieces[shapes.cell(shape, anchor, n)] << COLOUR_AT + 4 * n for n in painted)
-        return way | shape << SHAPE_AT | anchor
+        move = shape << encoding.SHAPE_AT | anchor
+        for part in range(len(names) if is_mixed else 1):
+            move |= colour_on[shapes.cell(shape, anchor, part)] << (encoding.COLOUR_AT + 4 * part)
+        return move
 
     _example_moves: ClassVar[tuple[str, ...]] = ("B@a1",)
 
@@ -689,10 +688,11 @@ class BoardGame(Game):
 
     def _explain_cells_taken(self, position: Position, move: int, taken: str) -> str:
         board = self.board_in(position, position.player)
-        for cell in (self.cell_of(move, n) for n in range(self._shapes_of_pieces.largest)):
+        for piece in range(self._shapes_of_pieces.largest):
+            cell = self.cell_of(move, piece)
             if cell != NO_CELL and cell not in board.empty:
                 return f"{board.grid.names[cell]} {taken if board[cell] else 'is blocked'}"
         return ""
 
     def _colours_in_words(self, colours: Iterable[int], last: str = "or") -> str:
-        return listing((COLOUR_WORDS[self._palette[colour]] for colour in colours), last)
+        return listing((encoding.COLOUR_WORDS[self._palette[colour]] for colour in colours), last)

@@ -4,23 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import islice
+from itertools import islice, product
 from typing import Any, NamedTuple, TypeAlias
 
-from gamelib._model.sets import (
-    EMPTY,
-    MAX_CELLS,
-    Bits,
-    Members,
-    SmallSet,
-    bit,
-    bits_of,
-    fixed,
-    off_board,
-    set_of,
-)
+from gamelib._model import sets
+from gamelib._model.sets import EMPTY, Bits, Members, SmallSet, bits_of, fixed, off_board, set_of
 from gamelib._model.validation import one_of, whole_number
 
 UNCHECKED_ARITHMETIC = True  # compiled, integers wrap at 64 bits and no index is negative
@@ -31,7 +21,6 @@ Shape: TypeAlias = Sequence[Point]
 
 NO_CELL = -1
 MAX_SHAPES = 2048
-ONE_CELL = (((0, 0),),)
 _SQUARE_AXES = (1, 0), (0, 1), (1, 1), (1, -1)
 _HEXAGON_AXES = (1, 0), (0, 1), (1, -1)
 
@@ -66,14 +55,14 @@ class Grid:
         form, axes = ("square", _SQUARE_AXES) if square else ("rhombus", _HEXAGON_AXES)
         points = tuple(sorted(set(map(column_and_row, given))))
         lattice = Lattice(form, tuple(cell_name(*point) for point in points), points, axes)
-        vars(self).update(vars(_grid(lattice)))
+        vars(self).update(vars(_grid(lattice)))  # equal grids share their tables
 
     @staticmethod
     @fixed
     def square(columns: int, rows: int | None = None) -> Grid:
         """Square cells, each with eight neighbours. Without `rows`, the board is square too."""
         columns = whole_number("columns", columns, 1, 26)
-        rows = whole_number("rows", columns if rows is None else rows, 1, MAX_CELLS)
+        rows = whole_number("rows", columns if rows is None else rows, 1, sets.MAX_CELLS)
         return _rectangle(columns, rows)
 
     @staticmethod
@@ -155,11 +144,13 @@ class Grid:
 
     def connected(self, cell: int, cells: Members) -> SmallSet:
         """Those of `cells` that can be reached from `cell` without leaving them."""
-        left, found = bits_of(cells), EMPTY._bits
-        frontier = left & bit(cell) if 0 <= cell < len(self.names) else off_board(cell, found)
+        inside, found = bits_of(cells), EMPTY._bits
+        frontier = (
+            inside & sets.bit(cell) if 0 <= cell < len(self.names) else off_board(cell, found)
+        )
         while frontier:
             found |= frontier
-            frontier = bits_of(self.around(set_of(frontier))) & left & ~found
+            frontier = bits_of(self.around(set_of(frontier))) & inside & ~found
         return set_of(found)
 
     @fixed
@@ -167,12 +158,12 @@ class Grid:
         """For each cell, every straight line of `length` cells that passes through it."""
         if length not in self._lines:
             whole_number("length", length, 2)
-            rays = (self._ray(cell, axis) for axis in self.axes for cell in self.cells)
-            lines: dict[tuple[int, ...], None] = {}
-            for line in (tuple(islice(ray, length)) for ray in rays):
-                if len(line) == length and line[::-1] not in lines:
-                    lines[line] = None
-            self._lines[length] = tuple(tuple(n for n in lines if cell in n) for cell in self.cells)
+            found: dict[tuple[int, ...], None] = {}  # a set that keeps its order
+            for axis, start in product(self.axes, self.cells):
+                line = tuple(islice(self._ray(start, axis), length))
+                if len(line) == length and line[::-1] not in found:
+                    found[line] = None
+            self._lines[length] = tuple(tuple(n for n in found if cell in n) for cell in self.cells)
         return self._lines[length]
 
     def __len__(self) -> int:
@@ -199,6 +190,7 @@ class Grid:
         self._steps = Steps(lattice, lattice.axes)
         self.axes, self.directions = range(len(lattice.axes)), range(2 * len(lattice.axes))
         ahead = self._steps.ahead
+        # For each axis, the table of steps forwards and the table of steps backwards.
         self._both_ways = tuple((ahead[axis], ahead[axis + len(self.axes)]) for axis in self.axes)
         self._neighbours = tuple(SmallSet({*n} - {NO_CELL}) for n in zip(*ahead, strict=True))
         self._lines: dict[int, tuple[tuple[tuple[int, ...], ...], ...]] = {}
@@ -209,7 +201,7 @@ class Grid:
         return _grid(self._lattice._replace(names=kept, points=tuple(point[n] for n in kept)))
 
     def _ray(self, start: int, direction: int) -> Iterator[int]:
-        """A cell, and those beyond it as far as the edge, or once round a ring."""
+        """A cell, and those beyond it up to the edge. On a ring, it goes round once."""
         cell = start
         yield cell
         while (cell := self._steps.ahead[direction][cell]) not in (NO_CELL, start):
@@ -221,7 +213,7 @@ class Grid:
             for column in self.columns:
                 lowest |= (column & cells).only_first
             return lowest
-        above = cells._bits << len(self.columns)
+        above = cells._bits << len(self.columns)  # will be every cell that is above one of `cells`
         for shift in self._row_shifts:
             above |= above << shift
         return set_of(cells._bits & ~above)
@@ -230,7 +222,7 @@ class Grid:
     def _row_shifts(self) -> tuple[int, ...] | None:
         """On a rectangle numbered by rows, the shifts that move a set 1, 2, 4... rows up.
 
-        They make random Connect Four half as fast again as a loop over the columns does.
+        With them, random Connect Four is 1.5 times as fast as with a loop over the columns.
         """
         width, height = len(self.columns), len(self.rows)
         if self._lattice.points != tuple((x, y) for y in range(height) for x in range(width)):
@@ -241,7 +233,8 @@ class Grid:
     def _rays(self) -> tuple[tuple[tuple[SmallSet, SmallSet], ...], ...] | None:
         """For each axis and cell, the cells behind it and ahead of it, for `runs_by_sets`.
 
-        None if the cells' numbers along some axis both rise and fall, as they do across a join.
+        It is None if steps along some axis lead both to higher and to lower numbers. That happens
+        where edges are joined.
         """
         if any(any(self._steps.up[axis]) and any(self._steps.down[axis]) for axis in self.axes):
             return None
@@ -272,6 +265,7 @@ def numbered_by_rows(grid: Grid) -> Grid:
 
 
 def _grouped(keys: Sequence[int]) -> tuple[SmallSet, ...]:
+    """From each cell's row, for example, make each row's set of cells."""
     cells = range(len(keys))
     return tuple(SmallSet(c for c in cells if keys[c] == key) for key in range(max(keys) + 1))
 
@@ -283,8 +277,8 @@ def _rectangle(columns: int, rows: int) -> Grid:
 
 @lru_cache(maxsize=128)
 def _grid(lattice: Lattice) -> Grid:
-    if not 1 <= len(lattice.names) <= MAX_CELLS:
-        raise ValueError(f"a board has 1 to {MAX_CELLS} cells, not {len(lattice.names)}")
+    if not 1 <= len(lattice.names) <= sets.MAX_CELLS:
+        raise ValueError(f"a board has 1 to {sets.MAX_CELLS} cells, not {len(lattice.names)}")
     grid = object.__new__(Grid)
     grid._build_tables(lattice)
     return grid
@@ -304,9 +298,10 @@ class Lattice(NamedTuple):
 
     def reach(self, offset: Point) -> tuple[int, ...]:
         """For each cell, the one that lies at this offset from it, or NO_CELL."""
-        at = _cells_by_point(self)
-        cells = [at.get(self.wrapped(x + offset[0], y + offset[1]), -1) for x, y in self.points]
-        return tuple(NO_CELL if c == n and any(offset) else c for n, c in enumerate(cells))
+        cell_at, (right, up) = _cells_by_point(self), offset
+        ends = [cell_at.get(self.wrapped(x + right, y + up), NO_CELL) for x, y in self.points]
+        # A step that goes all the way round a ring, back to its start, leads nowhere.
+        return tuple(NO_CELL if end == n and any(offset) else end for n, end in enumerate(ends))
 
     def name_at(self, point: Point) -> str:
         """The name of the cell that lies there, or across a join from there; or ""."""
@@ -322,6 +317,7 @@ class Lattice(NamedTuple):
         return (x * slant, y + x / 2) if self.form == "hexagon" else (x + y / 2, y * slant)
 
     def wrapped(self, x: int, y: int) -> Point:
+        """The same value for two points that joined edges make into one."""
         width, height = self.girth
         return x % width if width else x, y % height if height else y
 
@@ -336,12 +332,15 @@ class Steps:
 
     def __init__(self, lattice: Lattice, offsets: Sequence[Point]) -> None:
         self.offsets = (*offsets, *((-x, -y) for x, y in offsets))
+        #: `ahead[step][cell]` is where a step leads from a cell.
         self.ahead = tuple(map(lattice.reach, self.offsets))
         # A step adds the same gap to the numbers of many cells, so one shift moves them all. A
         # rectangle has one gap for each step, and other grids have a few.
         self.starts_by_gap = gaps = [_starts_by_gap(ahead) for ahead in self.ahead]
+        # Every step is padded to the same number of shifts, so that the compiler unrolls the loop.
         self.shifts = range(max(1, *map(len, gaps)))
         padded = [[*each.items(), *[(0, 0)] * (len(self.shifts) - len(each))] for each in gaps]
+        #: A shift moves the cells in `starts[step][n]` either `up` or `down` by so many bits.
         self.up = tuple(tuple(max(gap, 0) for gap, _ in each) for each in padded)
         self.down = tuple(tuple(max(-gap, 0) for gap, _ in each) for each in padded)
         self.starts = tuple(tuple(set_of(bits) for _, bits in each) for each in padded)
@@ -355,6 +354,7 @@ class Steps:
 
 
 def _starts_by_gap(ahead: Sequence[int]) -> dict[int, Bits]:
+    """Group the cells by what a step adds to their numbers."""
     starts: dict[int, Bits] = {}
     for start, end in enumerate(ahead):
         if end != NO_CELL:
@@ -370,15 +370,16 @@ class Shapes:
         whole_number("the number of shapes", len(shapes), 1, MAX_SHAPES)
         if len(set(self.outlines)) < len(shapes):
             raise ValueError("two of the pieces have the same shape: list each shape once")
-        self.cells, self.single = len(grid), self.outlines == ONE_CELL
-        self.largest = max(map(len, self.outlines))
+        self.cells, self.largest = len(grid), max(map(len, self.outlines))
+        self.single = self.largest == 1
         offsets = list(dict.fromkeys(point for shape in self.outlines for point in shape))
         self.steps = Steps(grid._lattice, offsets)
         #: For each shape, the steps from its anchor to each of its cells, and back from the others.
         self.to_cells = tuple(tuple(map(offsets.index, shape)) for shape in self.outlines)
         self._back = tuple(tuple(len(offsets) + s for s in steps[1:]) for steps in self.to_cells)
-        #: On a plain rectangle, each step adds one gap to every anchor that has room for the shape.
+        #: A shortcut for plain rectangles, where a step adds the same gap to every cell's number.
         self._gaps: tuple[tuple[int, ...], ...] | None = None
+        #: For each shape, where it fits on an empty board.
         self._room = tuple(set_of(self.anchors(n, grid.cells._bits)) for n in range(len(shapes)))
         gaps = self.steps.starts_by_gap[: len(offsets)]
         if all(len(each) <= 1 and sum(each) >= 0 for each in gaps):
@@ -412,8 +413,9 @@ class Shapes:
         """The shape and the anchor of the piece that covers just these cells."""
         ahead, wanted = self.steps.ahead, set(cells)
         for shape, steps in enumerate(self.to_cells):
-            for anchor in cells if len(steps) == len(cells) else ():
-                if ahead[steps[-1]][anchor] in wanted == {ahead[step][anchor] for step in steps}:
+            for anchor in cells:
+                may_fit = ahead[steps[-1]][anchor] in wanted and len(steps) == len(cells)
+                if may_fit and {ahead[step][anchor] for step in steps} == wanted:
                     return shape, anchor
         return None
 
@@ -430,5 +432,24 @@ def shapes_on(grid: Grid, shapes: Iterable[Iterable[Point]]) -> Shapes:
 
 
 def _anchored(shape: Shape) -> Shape:
+    """The same shape, moved so that its anchor is at (0, 0)."""
     left, bottom = min(shape)
     return tuple(sorted({(x - left, y - bottom) for x, y in shape}))
+
+
+def diagram(grid: Grid, shown: Mapping[str, str], margin: int = 2) -> list[str]:
+    """A grid as lines of text, with a dot for each cell that has nothing `shown`."""
+    lattice, columns = grid._lattice, range(len(grid.columns))
+    signs = {at: shown.get(name, ".") for name, at in zip(grid.names, lattice.points, strict=True)}
+    letters = [chr(ord("a") + column) for column in columns]
+    if lattice.form == "hexagon":  # each column stands half a hex above or below its neighbours
+        heights = {(x, 2 * y + x): sign for (x, y), sign in signs.items()}
+        levels = range(max(y for _, y in heights), min(y for _, y in heights) - 1, -1)
+        rows = ["".join(f"{heights.get((x, y), ''):4}" for x in columns) for y in levels]
+        return [*rows, "   ".join(letters)]
+    slant = " " if lattice.form == "rhombus" else ""
+    rows = [
+        f"{slant * y}{y + 1:{margin}} " + " ".join(signs.get((x, y), " ") for x in columns)
+        for y in reversed(range(len(grid.rows)))
+    ]
+    return [*rows, " " * (margin + 1 - len(slant)) + " ".join(letters)]

@@ -1,8 +1,8 @@
 """Reading a user's subclass of `Game`, and finding the mistakes in it.
 
-A mistake in a house rule often raises no error, and just puts another game on the table. A mistake
-that is certain is refused when the class, the game or its first state is made. `lint` lists the
-mistakes that are only likely.
+A mistake in a house rule often raises no error: the game is just not the one that was meant. A
+mistake that is certain is refused when the class, the game or its first state is made. `lint` lists
+the mistakes that are only likely.
 """
 
 from __future__ import annotations
@@ -70,7 +70,7 @@ def declared_options(cls: type) -> dict[str, Any]:
 
 
 def check_class(cls: type[Game]) -> None:
-    """Refuse a subclass in which our names and the user's would hide each other."""
+    """Check a subclass as it is defined. Our names and the user's must not hide each other."""
     ours: Any = next(filter(is_ours, cls.__mro__))
     for base in users_classes(cls):
         earlier = [b for b in cls.__mro__[: cls.__mro__.index(base)] if is_ours(b)]
@@ -81,16 +81,15 @@ def check_class(cls: type[Game]) -> None:
                     f"{base.__name__} first, as in class {cls.__name__}({base.__name__}, ...)"
                 )
             if name not in ours._spare_names and _clashes(vars(base)[name], name, ours):
-                raise TypeError(
-                    f"{cls.__name__}.{name} would hide {ours.__name__}'s own {name}: give it "
-                    f"another name{', or the same arguments' * (name in _HOOKS)}"
-                )
+                remedy = "another name, or the same arguments" if name in _HOOKS else "another name"
+                problem = f"{cls.__name__}.{name} would hide {ours.__name__}'s own {name}"
+                raise TypeError(f"{problem}: give it {remedy}")
         for name, value in vars(base).get("memory", {}).items():
             if not re.fullmatch(r"[^\W\d_]\w*", name) or name in (*_FIELDS, *vars(Position)):
                 raise ValueError(f"{name!r} cannot be a name in memory")
             as_field(name, value)
 
-    # A new name that nothing uses may be meant for a hook or an option.
+    # A new name that nothing uses may be a misspelt hook or option.
     known = (*_HOOKS, *cls._defaults, "memory", "named_moves", "seats")
     unset = [name for name in known if hasattr(cls, name) and name not in vars(cls)]
     for name in _own_names(cls) if cls is not ours else ():
@@ -120,7 +119,7 @@ def _clashes(value: object, name: str, ours: type) -> bool:
     if name.startswith("_") or name == "options":
         return hasattr(ours, name) or name in _SET_WHEN_MADE
     if isinstance(method, FunctionType) and isinstance(value, FunctionType):
-        try:
+        try:  # an override must accept the arguments that our method requires
             required = method.__code__.co_argcount - len(method.__defaults__ or ())
             inspect.signature(value).bind(*range(required))
         except TypeError:
@@ -137,7 +136,7 @@ def check_no_luck(game: Game) -> None:
     for _ in range(20 if hooks else 0):
         other = game.replace()
         starts.add((other, key_of(other._set_out())))
-        generators.add(random.getstate())  # this shows even luck that seldom changes anything
+        generators.add(random.getstate())  # any call of `random` changes this, whatever it returns
     if len(starts) > 1 or len(generators) == 20:
         raise ValueError(
             f"{listing(hooks)} depends on luck, so no game could be replayed. In set_up, write "
@@ -209,7 +208,10 @@ def _hides(first: type, second: type, name: str, classes: list[type]) -> bool:
 
 
 def _changes_outside_memory(cls: type) -> Iterator[str]:
-    """Read from the source, so that it is found even when nothing is left to change."""
+    """Find code that changes a global, or an attribute of the game or its class.
+
+    Playing would not always show it: a flag, for example, may have been set by an earlier game.
+    """
     for function, nodes in _sources(cls):
         local = {*function.__code__.co_varnames, *function.__code__.co_cellvars} - {"self"}
         for node in nodes:
@@ -218,7 +220,7 @@ def _changes_outside_memory(cls: type) -> Iterator[str]:
                 continue
             name = found["attribute"] or found["root"] or found["outer"]
             is_module = isinstance(function.__globals__.get(name), ModuleType)
-            # What is named only once is just a log, which no rule reads.
+            # A name that appears only once is a log: it is written, but no rule reads it.
             if name != "self" and not is_module and _mentions(cls, name) > 1:
                 yield (
                     f"{_quote(node)} changes {name}, which is shared by every game and by "
@@ -245,7 +247,7 @@ def _sources(cls: type) -> list[tuple[FunctionType, list[ast.AST]]]:
     """The methods that the user wrote, and the functions of the same module that they call."""
     members = (value for base in users_classes(cls) for value in vars(base).values())
     functions = [inspect.unwrap(member) for member in members if isinstance(member, FunctionType)]
-    for function in functions:  # which grows meanwhile
+    for function in functions:  # the list grows as helpers are found
         for other in map(function.__globals__.get, function.__code__.co_names):
             same_module = getattr(other, "__globals__", None) is function.__globals__
             if same_module and other not in functions:
@@ -257,6 +259,7 @@ def _sources(cls: type) -> list[tuple[FunctionType, list[ast.AST]]]:
 def _nodes(function: FunctionType) -> list[ast.AST]:
     try:
         lines, first = inspect.getsourcelines(function)
+        # A method's source is indented, which is valid only inside a block.
         tree = ast.parse("if 1:\n" + "".join(" " + line for line in lines))
     except (OSError, SyntaxError):
         return []
@@ -264,6 +267,7 @@ def _nodes(function: FunctionType) -> list[ast.AST]:
 
 
 def _mentions(cls: type, name: str) -> int:
+    """How often the user's code has this name, as a variable or as an attribute."""
     nodes = (node for _, nodes in _sources(cls) for node in nodes)
     return sum(name in (getattr(node, "attr", ""), getattr(node, "id", "")) for node in nodes)
 

@@ -1,52 +1,38 @@
 """Moves as numbers, the `MoveList` that rules fill with them, and their `Notation` as text.
 
-A move that puts a piece on the board is a *placing*. It is a *place* (a shape, and the cell that
-anchors it) plus a *way* to colour that place. Rules offer sets of places and sets of colours. So
-Terzetto Trio's 21,504 moves take a few words of memory, and one can be drawn at random without
-listing them all. Everything here but `Notation` compiles.
+A move that puts a piece on the board is a *placing*. Its number is the sum of a *place* (a shape,
+and the cell that anchors it) and a *way* to colour that place. Rules offer a set of places with a
+set of colours, called a *palette*. So Terzetto Trio's 21,504 moves take a few words of memory, and
+one can be drawn at random without listing them all. Everything here but `Notation` compiles.
 """
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from gamelib._model import sets
 from gamelib._model.grid import MAX_SHAPES
 from gamelib._model.position import Position
-from gamelib._model.sets import (
-    EMPTY,
-    MAX_CELLS,
-    Bits,
-    Members,
-    SmallSet,
-    bit,
-    bits_below,
-    bits_of,
-    count_bits,
-    low_word,
-    lowest_bit,
-    nth_bit,
-    set_of,
-    spread,
-)
+from gamelib._model.sets import EMPTY, Bits, Members, SmallSet, bits_of, count_bits, set_of
 
 if TYPE_CHECKING:
     from gamelib._model.game import Game
 
 UNCHECKED_ARITHMETIC = True  # compiled, integers wrap at 64 bits and no index is negative
 
-# From its lowest bits up, a move holds its anchor, its shape, and a colour for each of three
-# cells. A piece of one colour has only the first colour. A move such as `lift@c3` has no colour,
-# and holds the number of its word above that. Saved tables have checksums of these numbers, so
-# this layout must not change.
+# The bits of a move. Saved tables have checksums of these numbers, so this must not change.
+#
+#   bits 0-7     the cell that anchors the piece
+#   bits 8-18    the piece's shape
+#   bits 19-30   a colour for each of three cells. A piece of one colour has only the first
+#
+# A move such as `lift@c3` has no first colour, and has the number of its word from bit 23 on.
 ANCHOR, SHAPE_AT, COLOUR_AT, WORD_AT = 255, 8, 19, 23
 PLACE = (1 << COLOUR_AT) - 1
-#: Named moves count down from here, in the order of `Game._move_words`.
+#: Named moves are negative. They count down from PASS, in the order of `Game._move_words`.
 PASS = -1
 NO_MOVE = -(1 << 30)
-
-#: What some groups of moves are, but for their cells: the mix, then each `first` and palette.
-Kind = tuple[int, ...]
 
 MAX_SINGLES, MAX_GROUPS, MAX_LANES = 1024, 128, 62
 _NOT_COLOURS = ~0xFFFE
@@ -93,9 +79,11 @@ class MoveList:
     _words: int
 
     def __init__(self) -> None:
-        # Compiled, the dictionaries are arrays, and the plural names count their entries.
+        # In compiled code these dictionaries are arrays. `_singles` counts the entries in use in
+        # `_single`, and likewise for the other plural names.
+        #: The moves that were added one at a time.
         self._single: dict[int, int] = {}
-        #: A group is the places `first + n`, for each n in a set, in each colour of a palette.
+        #: A group is (first, bits, palette). Its places are `first + n`, for each n in `bits`.
         self._group: dict[int, tuple[int, Bits, int]] = {}
         self._singles = self._groups = self._places = self._placings = self._palette = 0
         #: Whether all groups have the same palette, and how many colours one piece has.
@@ -115,7 +103,7 @@ class MoveList:
         if not -256 < word < PASS:
             raise ValueError('add_on needs a move that is named like "lift@cell"')
         for cell in set_of(bits_of(cells)):
-            self.add(PASS - word << WORD_AT | cell)
+            self.add((PASS - word) << WORD_AT | cell)
 
     def add_placings(
         self, cells: Members, colours: Members | int, shape: int = 0, mix: int = 1
@@ -126,7 +114,7 @@ class MoveList:
         cells has a different colour on each.
         """
         if type(colours) is int:
-            palette = bit(colours if 0 < colours < 16 else 0)
+            palette = sets.bit(colours if 0 < colours < 16 else 0)
         else:
             palette = colours._bits if type(colours) is SmallSet else bits_of(colours)  # type: ignore[arg-type]
         if palette & _NOT_COLOURS:
@@ -135,24 +123,21 @@ class MoveList:
             raise ValueError("shape must be the number of a shape, and mix must be 1, 2 or 3")
         if palette:
             bits = cells._bits if type(cells) is SmallSet else bits_of(cells)
-            self._add_group(shape << SHAPE_AT, bits, low_word(palette), mix)
+            self._add_group(shape << SHAPE_AT, bits, sets.low_word(palette), mix)
 
     def add_all(self, moves: range) -> None:
         """Offer a range of moves, such as all of Terzetto's shakes."""
         if moves.step != 1 or not 0 <= moves.start <= moves.stop <= PLACE:
             raise ValueError("add_all needs a range of moves that are numbered in order")
         for first in range(moves.start, moves.stop, 64):
-            self._add_group(first, bits_below(min(64, moves.stop - first)), 0, 1)
+            self._add_group(first, sets.bits_below(min(64, moves.stop - first)), 0, 1)
 
     def any_allowed(self, game: Game, position: Position) -> bool:
         """Whether `game.allows` accepts any of the moves so far."""
         if game._allows_everything:
             return self._placings + self._singles > 0
         line_up(self)
-        for n in range(len(self)):  # noqa: SIM110
-            if game.allows(position, nth_move(self, n)):
-                return True
-        return False
+        return any(game.allows(position, nth_move(self, n)) for n in range(len(self)))
 
     def __len__(self) -> int:
         return self._placings + self._singles
@@ -181,7 +166,9 @@ def clear(moves: MoveList) -> None:
 def colour_in(move: int, part: int) -> int:
     """The colour of one cell of a placing, or 0 for any other move."""
     first = move >> COLOUR_AT & 15 if move >= 0 else 0
-    return (move >> COLOUR_AT + 4 * part & 15 or first) if first and 0 < part < 3 else first
+    if first and 0 < part < 3:
+        return move >> (COLOUR_AT + 4 * part) & 15 or first
+    return first
 
 
 def shape_in(move: int) -> int:
@@ -199,12 +186,12 @@ def count_ways(palette: int, mix: int) -> int:
 def way_from(palette: int, mix: int, n: int) -> int:
     """What the nth way to colour a place adds to the place's number."""
     if mix == 1 or not palette:
-        return nth_bit(palette, n) << COLOUR_AT if palette else 0
+        return sets.nth_bit(palette, n) << COLOUR_AT if palette else 0
     way = 0
     for part in range(mix):
         left = count_bits(palette)
-        colour = nth_bit(palette, n % left)
-        way |= colour << COLOUR_AT + 4 * part
+        colour = sets.nth_bit(palette, n % left)
+        way |= colour << (COLOUR_AT + 4 * part)
         palette, n = palette & ~(1 << colour), n // left
     return way
 
@@ -216,9 +203,14 @@ def way_from(palette: int, mix: int, n: int) -> int:
 def line_up(moves: MoveList) -> None:
     """Call this before asking for moves by their index.
 
-    If the groups' palettes differ, as in Tricole, the placings go cell by cell instead, and each
-    counts as a place with one way. Each colour of each group is then a *lane*. The lanes are
-    interleaved in *words* of 62 bits, so that the nth move is the nth bit that is set.
+    It has work to do only if the groups' palettes differ, as in Tricole. The placings are then
+    ordered cell by cell, and each counts as a place with one way. Each colour of each group is a
+    *lane*. The lanes' bits are interleaved, so that the nth move is the nth bit that is set:
+
+        bit     0     1     2     3     4     5    ...
+        move  B@a1  R@a1  Y@a1  B@a2  R@a2  Y@a2
+
+    These bits are kept in *words* of at most 62 bits. `_lane` has each lane's move on cell 0.
     """
     if moves._even:
         return
@@ -231,21 +223,23 @@ def line_up(moves: MoveList) -> None:
         raise ValueError(_TOO_UNEVEN)
     cells = MAX_LANES // lanes
     moves._lanes, moves._words, moves._places = lanes, 0, moves._placings
-    while span >> moves._words * cells:
+    while span >> (moves._words * cells):
         word = lane = 0
         for group in range(moves._groups):
             first, bits, palette = moves._group[group]
-            spaced = spread(low_word(bits >> moves._words * cells & bits_below(cells)), lanes)
+            spaced = sets.spread(
+                sets.low_word(bits >> (moves._words * cells) & sets.bits_below(cells)), lanes
+            )
             colours = palette or 1
             while colours:
-                moves._lane[lane] = first + (lowest_bit(colours) << COLOUR_AT)
-                word, lane, colours = word | spaced << lane, lane + 1, colours & colours - 1
+                moves._lane[lane] = first + (sets.lowest_bit(colours) << COLOUR_AT)
+                word, lane, colours = word | spaced << lane, lane + 1, colours & (colours - 1)
         moves._word[moves._words] = word
         moves._words += 1
 
 
 def new_tables(moves: MoveList) -> None:
-    """Compiled, this does nothing: the arrays are there already."""
+    """In compiled code this does nothing, because the arrays are there already."""
     moves._lane, moves._word = {}, {}
 
 
@@ -262,29 +256,27 @@ def places_in(moves: MoveList) -> int:
 
 
 def nth_place(moves: MoveList, n: int) -> int:
+    """Find the group or the word that holds the nth place, and then the place within it."""
     chosen = skipped = passed = 0
     if moves._even:
         for group in range(1, moves._groups):
             passed += count_bits(moves._group[group - 1][1])
             chosen, skipped = (group, passed) if n >= passed else (chosen, skipped)
         first, bits, _ = moves._group[chosen]
-        return first + nth_bit(bits, n - skipped)
+        return first + sets.nth_bit(bits, n - skipped)
     for word in range(1, moves._words):
         passed += count_bits(moves._word[word - 1])
         chosen, skipped = (word, passed) if n >= passed else (chosen, skipped)
-    lanes, at = moves._lanes, nth_bit(moves._word[chosen], n - skipped)
-    cell = at * _RECIPROCALS[lanes] >> 16  # at // lanes, which would take five times as long
-    return moves._lane[at - cell * lanes] + cell + chosen * (MAX_LANES * _RECIPROCALS[lanes] >> 16)
-
-
-_RECIPROCALS = (0, *(-(-(1 << 16) // lanes) for lanes in range(1, MAX_LANES + 1)))
+    lanes, at = moves._lanes, sets.nth_bit(moves._word[chosen], n - skipped)
+    cell = at // lanes
+    return moves._lane[at - cell * lanes] + cell + chosen * (MAX_LANES // lanes)
 
 
 def nth_move(moves: MoveList, n: int) -> int:
     """The moves in the order of `State.moves`, for n below `len(moves)`."""
     if n >= moves._placings:
         return moves._single[n - moves._placings]
-    if not (n and moves._palette):
+    if not (n and moves._palette):  # a shortcut that avoids the division
         return nth_place(moves, n) + nth_way(moves, 0)
     ways = ways_in(moves)
     return nth_place(moves, n // ways) + nth_way(moves, n % ways)
@@ -294,19 +286,17 @@ def is_on_offer(moves: MoveList, move: int) -> bool:
     place, colours = move & PLACE, move >> COLOUR_AT
     for group in range(moves._groups if move >= 0 else 0):
         first, bits, palette = moves._group[group]
-        if place >= first and bits >> place - first & 1:
+        if place >= first and bits >> (place - first) & 1:
             if moves._mix == 1 and colours < 16:
                 if (palette or 1) >> colours & 1:
                     return True
             elif _is_way(palette, moves._mix, colours):
                 return True
-    for n in range(moves._singles):  # noqa: SIM110
-        if moves._single[n] == move:
-            return True
-    return False
+    return any(moves._single[n] == move for n in range(moves._singles))
 
 
 def _is_way(palette: int, mix: int, colours: int) -> bool:
+    """Whether `colours` holds just `mix` colours, all different and all from the palette."""
     for _ in range(mix):
         if not palette >> (colours & 15) & 1:
             return False
@@ -324,14 +314,12 @@ class Notation(dict[int, str]):
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        words = enumerate(game._move_words)
-        self.codes = {text: PASS - n for n, word in words for text in (word, squeeze(word))}
         #: The text of a move, or a ValueError if the number is no move.
         self.name = self.__getitem__
-        self._width = 66 if 0 < len(game._cells) <= 64 else MAX_CELLS + 2  # a multiple of three
-        #: For each kind of group: its windows, and the names of the moves on cells in one window.
-        self._lists: dict[Kind, tuple[list[Bits], dict[Bits, list[str]]]] = {}
-        self._cached = 0
+        #: The number for each text that has been read or written so far.
+        self.codes = {squeeze(word): PASS - n for n, word in enumerate(game._move_words)}
+        self._anchors: dict[str, int] = {}
+        self._names_on = lru_cache(maxsize=1 << 16)(self._list_names_on)
         # Equal games share their notation, so it also holds these. See `Game._stepper_if_due`.
         self.plays = 0
         self.stepper: Any = None
@@ -347,62 +335,30 @@ class Notation(dict[int, str]):
     def __missing__(self, move: int) -> str:
         words = self.game._move_words
         text = words[PASS - move] if -len(words) <= move < 0 else self.game._spell(move)
-        self[move], self.codes[text] = text, move
+        self[move], self.codes[text], self._anchors[text] = text, move, move & ANCHOR
         return text
 
     def all_names(self, moves: MoveList) -> list[str]:
         """Every move's text, in the order of `nth_move`."""
         names: list[str] = []
-        if moves._even:
-            for first, bits, palette in moves._group.values():
-                if bits:
-                    self._extend(names, (moves._mix, first, palette), bits)
-        else:  # the order is cell by cell, so put the groups' sets side by side in one integer
-            kind, together = [1], 0
-            for first, bits, palette in moves._group.values():
-                kind += first, palette
-                together = together << self._width | bits
-            self._extend(names, tuple(kind), together)
+        for first, bits, palette in moves._group.values():
+            # Look up several places at a time, or just one if it has hundreds of ways.
+            width = 1 if moves._mix > 1 else 8 if palette else 64
+            mask = (1 << width) - 1
+            while bits:
+                if bits & mask:
+                    names += self._names_on(first, bits & mask, palette, moves._mix)
+                first, bits = first + width, bits >> width
+        if not moves._even:
+            names.sort(key=self._anchors.__getitem__)
         if moves._singles:
             names += map(self.name, moves._single.values())
         return names
 
-    def _extend(self, names: list[str], kind: Kind, bits: Bits) -> None:
-        """Add the names a window at a time. A window is a few cells that are numbered in order."""
-        if kind not in self._lists:
-            # A wider window needs fewer look-ups, but has more lists of names to remember.
-            size = 1 if kind[0] > 1 else 3 if len(kind) > 3 else 8 if kind[2] else 64
-            self._lists[kind] = _windows(size, len(kind) // 2, self._width), {}
-        windows, lists = self._lists[kind]
-        for window in (bits,) if bits in lists else windows:
-            if cells := bits & window:
-                names += lists.get(cells) or lists.setdefault(cells, self._names_on(kind, cells))
-                if not (bits := bits ^ cells):
-                    return
-
-    def _names_on(self, kind: Kind, cells: Bits) -> list[str]:
-        if len(kind) == 3:
-            mix, first, palette = kind
-            ways = _ways(palette, mix)
-            names = [self.name(first + cell + way) for cell in set_of(cells) for way in ways]
-        else:
-            last, lanes = len(kind) // 2 - 1, []
-            for n in set_of(cells):
-                group, cell = last - n // self._width, n % self._width
-                lanes.append((cell, group, (1, *kind[2 * group + 1 : 2 * group + 3])))
-            names = [name for c, _, one in sorted(lanes) for name in self._names_on(one, bit(c))]
-        self._cached += len(names) + 10
-        if self._cached > 4_000_000:
-            self._lists, self._cached = {}, 0
-        return names
+    def _list_names_on(self, first: int, bits: Bits, palette: int, mix: int) -> list[str]:
+        return [self[first + n + way] for n in set_of(bits) for way in _ways(palette, mix)]
 
 
-@cache
-def _windows(size: int, groups: int, width: int) -> list[Bits]:
-    first = sum(bits_below(size) << width * group for group in range(groups))
-    return [first << start for start in range(0, width if groups > 1 else MAX_CELLS, size)]
-
-
-@cache
+@lru_cache(maxsize=1024)
 def _ways(palette: int, mix: int) -> list[int]:
     return [way_from(palette, mix, n) for n in range(count_ways(palette, mix))]

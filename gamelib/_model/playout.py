@@ -7,17 +7,9 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
+from gamelib._model import moves as move_lists
 from gamelib._model.game import Game, lead, winning_sides
-from gamelib._model.moves import (
-    NO_MOVE,
-    MoveList,
-    clear,
-    line_up,
-    nth_move,
-    nth_place,
-    nth_way,
-    ways_in,
-)
+from gamelib._model.moves import NO_MOVE, MoveList, nth_move, nth_place, nth_way, ways_in
 from gamelib._model.position import CHANCE, Position, check_scores, copy_of
 from gamelib._model.sets import times_plus
 from gamelib._system.stopping import check_stop
@@ -36,7 +28,8 @@ FAULTS = {
     ENDLESS: f"did not end within {LONGEST_GAME:,} moves",
     NOBODY_TO_MOVE: "gave the turn to a seat that does not exist",
 }
-#: `Game._heaviest` when `weight` is not overridden, and when it depends on the position.
+#: `Game._heaviest` is the greatest `weight` of a shake. It is EVEN if `weight` is not overridden,
+#: and UNKNOWN if the weights depend on the position.
 EVEN, UNKNOWN = 0.0, -1.0
 #: How many times rejection sampling is tried, before every move is looked at instead.
 _TRIES = 32
@@ -48,10 +41,11 @@ _SECOND_FACTOR = 0x94D049BB133111EB - 2**64
 
 
 class Stream:
-    """Random numbers that are the same compiled and interpreted. Call `restart` before drawing.
+    """Random numbers that are the same in compiled code and in Python.
 
-    They are the top half of Steele, Lea and Flood's SplitMix64, without its last xorshift. NumPy's
-    generators take microseconds to seed, which is longer than a whole compiled game.
+    Call `restart` before drawing. They are the top half of Steele, Lea and Flood's SplitMix64,
+    without its last xorshift. NumPy's generators take microseconds to seed, which is longer than a
+    whole compiled game.
     """
 
     __slots__ = ("counter",)
@@ -86,9 +80,9 @@ def fraction(rng: Stream) -> float:
 
 def find_moves(game: Game, position: Position, moves: MoveList) -> None:
     """Fill `moves`. `game.allows` has not been asked about them."""
-    clear(moves)
+    move_lists.clear(moves)
     game.list_moves(position, moves)
-    line_up(moves)
+    move_lists.line_up(moves)
 
 
 def count_allowed(game: Game, position: Position, moves: MoveList) -> int:
@@ -98,7 +92,7 @@ def count_allowed(game: Game, position: Position, moves: MoveList) -> int:
 
 
 def any_move(moves: MoveList, rng: Stream) -> int:
-    """Like `nth_move` for a random n, but without its slow division."""
+    """A random one of the moves on offer. It avoids the slow division in `nth_move`."""
     n = below(rng, len(moves)) - moves._singles if moves._singles else 0
     if n < 0:
         return moves._single[n + moves._singles]
@@ -110,7 +104,11 @@ def any_move(moves: MoveList, rng: Stream) -> int:
 
 
 def random_move(game: Game, position: Position, moves: MoveList, rng: Stream) -> int:
-    """A legal move, or NO_MOVE. All are equally likely, but chance's moves follow `weight`."""
+    """A legal move, or NO_MOVE. All are equally likely, but chance's moves follow `weight`.
+
+    It first draws moves until one is accepted (rejection sampling). If that cannot be done, or
+    takes too long, it goes through all the moves once (reservoir sampling).
+    """
     if not len(moves):
         return NO_MOVE
     if game._heaviest == EVEN and game._allows_everything:
@@ -120,9 +118,9 @@ def random_move(game: Game, position: Position, moves: MoveList, rng: Stream) ->
     if heaviest != UNKNOWN:
         for _ in range(_TRIES):
             move = any_move(moves, rng)
-            if game.allows(position, move) and (
-                not weighted or fraction(rng) * heaviest < game.weight(position, move)
-            ):
+            if not game.allows(position, move):
+                continue
+            if not weighted or fraction(rng) * heaviest < game.weight(position, move):
                 return move
     chosen, total = NO_MOVE, 0.0
     for n in range(len(moves)):
@@ -172,8 +170,8 @@ def _weight(game: Game, position: Position, move: int) -> float:
 def greedy_move(game: Game, position: Position, moves: MoveList, rng: Stream) -> int:
     """The move that leaves the mover with the biggest lead, or NO_MOVE. Luck breaks ties."""
     side, ways = position.player % game._sides, ways_in(moves)
-    chosen, best, ties = -1, 0.0, 0
-    n = place = way = 0
+    chosen, best, ties = -1, 0.0, 0  # `chosen` is the index of one of the `ties` for the best lead
+    n = place = way = 0  # counting the place and the way beside n saves a division
     while n < len(moves):
         alike = 1
         if n < moves._placings:
@@ -192,7 +190,8 @@ def greedy_move(game: Game, position: Position, moves: MoveList, rng: Stream) ->
             if ahead == best:
                 ties += alike
                 lot = below(rng, ties)
-                chosen = n + lot if lot < alike else chosen
+                if lot < alike:
+                    chosen = n + lot
         n += alike
     return nth_move(moves, chosen) if ties else NO_MOVE
 

@@ -8,26 +8,17 @@ from hashlib import blake2b
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from gamelib._model import sets
 from gamelib._model.grid import NO_CELL, Grid, Shapes
-from gamelib._model.sets import (
-    EMPTY,
-    MAX_CELLS,
-    SmallSet,
-    T,
-    bit,
-    bit_length,
-    bits_below,
-    count_bits,
-    new_object,
-    off_board,
-    set_of,
-)
+from gamelib._model.sets import EMPTY, SmallSet, T, bit, new_object, off_board, set_of
 
 #: `position.player` when luck decides the next move: a shake, or the roll of a die.
 CHANCE = -1
 
 
 class Award(NamedTuple):
+    """Points that a move scored, and the cells that earned them."""
+
     seat: int
     points: float
     cells: tuple[int, ...]
@@ -72,7 +63,7 @@ class Position:
         note_ending(self, reason)
 
 
-# Compiled, the next three functions do nothing.
+# In compiled code, the next three functions do nothing.
 
 
 def note_award(position: Position, seat: int, points: float, cells: Iterable[int]) -> None:
@@ -84,7 +75,7 @@ def note_ending(position: Position, reason: str) -> None:
 
 
 def check_scores(position: Position) -> None:
-    """A table of results has one type for its scores, which is settled before play."""
+    """Refuse a fraction of a point, if the table of results has room only for whole numbers."""
     if position._score_dtype == "int64" and not hasattr(sum(position.scores), "__index__"):
         raise TypeError("scores are whole numbers, unless `set_up` puts a float in them")
 
@@ -104,46 +95,43 @@ def as_field(name: str, value: Any) -> Any:
 
 def new_position(fields: Mapping[str, Any], ours: Collection[str]) -> Position:
     """A position with these fields. The lists that `ours` names never change their length."""
-    copiers = tuple(
-        (name, _copier("{0}", value) if name in ours or type(value) is not list else "")
-        for name, value in fields.items()
-    )
+    slots = {}  # for each slot, the source of an expression that copies it
+    for name, value in fields.items():
+        if type(value) is list and name not in ours:
+            slots[f"_list_{name}"] = f"deep_copy(old._list_{name})"
+        else:
+            slots[name] = _source_to_copy(f"old.{name}", value)
     fractions = any(isinstance(score, float) for score in fields["scores"])
-    position = _position_type(copiers, "float64" if fractions else "int64")()
+    position = _position_class(tuple(slots.items()), "float64" if fractions else "int64")()
     position._notes = ()
     for name, value in fields.items():
         setattr(position, name, value)
     return position
 
 
-def _copier(source: str, value: Any) -> str:
+def _source_to_copy(source: str, value: Any) -> str:
     """An expression that copies `source`, which holds something with the same shape as `value`."""
     if isinstance(value, list) and isinstance(value[0], _MUTABLE):
-        return f"[{', '.join(_copier(f'{source}[{n}]', item) for n, item in enumerate(value))}]"
+        items = (_source_to_copy(f"{source}[{n}]", item) for n, item in enumerate(value))
+        return f"[{', '.join(items)}]"
     return f"{source}.copy()" if isinstance(value, _MUTABLE) else source
 
 
 @cache
-def _position_type(copiers: tuple[tuple[str, str], ...], score_dtype: str) -> type[Position]:
+def _position_class(slots: tuple[tuple[str, str], ...], score_dtype: str) -> type[Position]:
     """A class with slots, so that a misspelt field is an error.
 
-    Its `_copy` is written out field by field, as in `dataclasses`, which makes it three times as
-    fast. A field with no copier is a user's list, and stands behind a property.
+    Its `_copy` is generated with a line for each field, as the methods of a dataclass are. That is
+    three times as fast as a loop. A user's list is a property, whose slot is `_list_` and its name.
     """
-    members: dict[str, Any] = {"_names": tuple(dict(copiers)), "_score_dtype": score_dtype}
-    slots = {}
-    for name, copier in copiers:
-        slot = name if copier else f"_list_{name}"
-        slots[slot] = f"new.{slot} = {(copier or 'deep_copy({0})').format(f'old.{slot}')}; "
-        if not copier:
-            members[name] = _copied_on_assignment(slot)
-    scope: dict[str, Any] = {"deep_copy": _deep_copy}
-    exec(
-        f"def copy(old): new = Kind(); new._notes = (); {''.join(slots.values())}return new", scope
-    )
-    members |= {"__slots__": tuple(slots), "_copy": scope["copy"]}
-    kind = scope["Kind"] = type("Position", (Position,), members)
-    return kind
+    names = {slot.removeprefix("_list_"): slot for slot, _ in slots}
+    lists = {name: _copied_on_assignment(slot) for name, slot in names.items() if name != slot}
+    kind: Any = type("Position", (Position,), {"__slots__": tuple(names.values()), **lists})
+    body = ["new = Kind()", "new._notes = ()", *(f"new.{slot} = {copy}" for slot, copy in slots)]
+    scope = {"Kind": kind, "deep_copy": _deep_copy}
+    exec("\n    ".join(["def copy(old):", *body, "return new"]), scope)
+    kind._names, kind._score_dtype, kind._copy = tuple(names), score_dtype, scope["copy"]
+    return kind  # type: ignore[no-any-return]
 
 
 def _copied_on_assignment(slot: str) -> property:
@@ -162,7 +150,11 @@ def fields_of(position: Position) -> dict[str, Any]:
 
 
 def copy_of(position: T) -> T:
-    """Compiled, the copy is on the stack: never return it, or keep two that one line has made."""
+    """A copy of a position or a `Struct`.
+
+    In compiled code the copy is on the stack. So never return it, and expect it to be overwritten
+    when the same line runs again.
+    """
     copy: T = position._copy()  # type: ignore[attr-defined]
     return copy
 
@@ -173,7 +165,10 @@ def put_copy(positions: Any, index: int, position: Position) -> None:
 
 
 def swap_seats(field: list[Any]) -> None:
-    """Exchange the entries of seats 0 and 1. As in compiled code, their contents move."""
+    """Exchange the entries of seats 0 and 1.
+
+    Boards and lists stay where they are and exchange their contents, as they do in compiled code.
+    """
     first, second = field[:2]
     if isinstance(first, Board):
         swap_seats([first._colours, second._colours])
@@ -195,7 +190,9 @@ def _key(value: Any) -> Any:
         return tuple(value if value and type(value[0]) is int else map(_key, value))
     if kind is SmallSet:
         return value._bits
-    return tuple(value._cells_of) if kind is Board else bytes(value) if kind is bytearray else value
+    if kind is Board:
+        return tuple(value._cells_of)
+    return bytes(value) if kind is bytearray else value
 
 
 def fingerprint(position: Position, salt: int) -> int:
@@ -273,7 +270,7 @@ class Board:
     def runs_beside(self, cell: int, axis: int) -> tuple[int, int]:
         """How many pieces of a cell's colour lie in a row behind it, and how many ahead of it.
 
-        A ring of one colour counts once, as lying ahead. An empty cell has none.
+        An empty cell has none. If one colour fills a whole ring, its pieces all count as ahead.
         """
         colour, colours, behind, ahead = self[cell], self._colours, 0, 0
         forwards, backwards = self.grid._both_ways[axis]
@@ -318,14 +315,17 @@ _MUTABLE = (list, bytearray, Board)
 
 
 def runs_by_sets(board: Board, cell: int, axis: int) -> tuple[int, int]:
-    """`runs_beside` without branches. The compiler uses it on any grid that has `_rays`."""
+    """`runs_beside` without branches. The compiler uses it on any grid that has `_rays`.
+
+    On each side of the cell, it counts the cells that are nearer than the first of another colour.
+    """
     colour, rays = board._colours[cell], board.grid._rays
     assert rays is not None
-    others = ~(board._cells_of[colour] & bits_below(MAX_CELLS if colour else 0))
+    others = ~(board._cells_of[colour] & sets.bits_below(sets.MAX_CELLS if colour else 0))
     behind, ahead = rays[axis][cell]
     rising = not any(board.grid._steps.down[axis])
     lower, higher = (behind._bits, ahead._bits) if rising else (ahead._bits, behind._bits)
     stops = higher & others
-    up = count_bits(higher & stops - 1 & ~stops)
-    down = count_bits(lower >> bit_length(lower & others))
+    up = sets.count_bits(higher & (stops - 1) & ~stops)
+    down = sets.count_bits(lower >> sets.bit_length(lower & others))
     return (down, up) if rising else (up, down)

@@ -1,6 +1,6 @@
-"""Sets of small numbers, kept as the bits of one integer. `SmallSet` is their public form.
+"""`SmallSet`: a set of cells or colours, kept as the bits of one integer.
 
-The compiler turns each of the functions on bits into a few machine instructions.
+The functions at the end work on such integers directly.
 """
 
 from __future__ import annotations
@@ -12,16 +12,17 @@ from typing import Any, TypeAlias, TypeVar
 
 UNCHECKED_ARITHMETIC = True  # compiled, integers wrap at 64 bits and no index is negative
 
-#: An integer that is never negative. Compiled, it has a bit for each cell of the board.
+#: An integer that is never negative. In compiled code, it has a bit for each cell of the board.
 Bits: TypeAlias = int
 Members: TypeAlias = "SmallSet | AbstractSet[int]"
 T = TypeVar("T")
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 
 MAX_CELLS = 256
 #: No move that puts a piece on the board has a lower number. See `moves.py`.
 FIRST_PLACING = 1 << 19
-FIXED: set[Callable[..., Any]] = set()
+#: The functions that are marked with `@fixed`.
+FIXED: set[Callable[..., object]] = set()
 
 
 def fixed(function: F) -> F:
@@ -152,20 +153,26 @@ def set_of(bits: Bits) -> SmallSet:
 
 
 def off_board(cell: int, answer: T) -> T:
-    """Return the answer for a cell beyond the edge, but refuse a move that is given as a cell."""
+    """Call this for a number that is not a cell of the board. It returns `answer`.
+
+    A very large number is a move that was given by mistake, and that raises an error instead.
+    """
     if cell >= FIRST_PLACING:
         raise ValueError("that is a move, not a cell: use self.cell_of(move)")
     return answer
 
 
+#: Makes an object without calling its `__init__`, for speed.
 new_object = object.__new__
 EMPTY = SmallSet()
 
+# The compiler turns each of the remaining functions into a few machine instructions.
+
 count_bits = int.bit_count
 bit_length = int.bit_length
-#: The set with one member.
+#: `bit(n)` is the set whose only member is n.
 bit = (1).__lshift__
-#: A set whose members are all under 63, as an ordinary number.
+#: Turns `Bits` whose members are all under 63 into an ordinary number.
 low_word = operator.index
 
 
@@ -193,4 +200,4 @@ def spread(bits: int, stride: int) -> int:
 
 def times_plus(a: int, b: int, c: int) -> int:
     """The low 64 bits of `a * b + c`, which is all that compiled code keeps."""
-    return a * b + c & 0xFFFF_FFFF_FFFF_FFFF
+    return (a * b + c) & 0xFFFF_FFFF_FFFF_FFFF

@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from gamelib._model.grid import Grid
 from gamelib._model.moves import PASS, MoveList, is_on_offer, line_up, nth_move
-from gamelib._model.position import (
-    CHANCE,
-    Award,
-    Board,
-    Position,
-    check_scores,
-    fields_of,
-    key_of,
-)
+from gamelib._model.position import CHANCE, Award, Board, Position, check_scores, fields_of, key_of
 from gamelib._model.sets import T
 from gamelib._model.validation import listing, player_name
 
 if TYPE_CHECKING:
     from gamelib._model.game import Game
 
-#: Records, pictures and the compiler are built on states, so `gamelib/__init__.py` plugs them in.
-OUTLETS: dict[str, Callable[..., Any]] = {}
+OUTLETS: dict[str, Any] = {}  # TEMP
 
 
 class IllegalMove(ValueError):
@@ -66,7 +56,7 @@ class State:
         self._position = position
         self._previous = previous
         self._last = last
-        self._listed: MoveList | None = None
+        self._listed: MoveList | None = None  # what `list_moves` offered, if it may be kept
         self._packed: Any = None  # the position as bytes, for compiled code
 
     @property
@@ -125,34 +115,39 @@ class State:
 
     def play(self, *moves: str) -> State:
         """The state after these moves. `IllegalMove` names the rule that one of them breaks."""
-        state, stepper = self, self._game._notation.stepper or self._game._stepper_if_due()
+        state = self
+        stepper = self._game._notation.stepper or self._game._stepper_if_due()
         for text in moves:
             state = stepper.play(state, text) if stepper else state._after(state._legal(text))
         return state
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the game so far as a record, which `load` reads back."""
-        OUTLETS["save"](self, path)
+        from gamelib._records import save
+
+        save(self, path)
 
     def export(self, path: str | PathLike[str]) -> None:
         """Write a picture: the position as .svg or .png, or the whole game so far as .gif."""
-        OUTLETS["export"](self, path)
+        from gamelib._pictures import export
+
+        export(self, path)
 
     # What lies on the table. Where a game has no such thing, these raise AttributeError.
 
     @property
     def memory(self) -> Mapping[str, Any]:
         """What a house rule or a new game remembers."""
-        ours, fields = self._game._fields_of_ours, fields_of(self._position).items()
-        return FrozenDict({name: _frozen(value) for name, value in fields if name not in ours})
+        ours, fields = self._game._fields_of_ours, fields_of(self._position)
+        return FrozenDict({name: _frozen(fields[name]) for name in fields if name not in ours})
 
     @property
     def blocked(self) -> frozenset[str]:
         """The cells that a house rule has blocked."""
-        boards = getattr(self._position, "boards_in_play", ())
-        return frozenset(
-            b.grid.names[c] for b in boards for c in b.grid.cells - b.empty if not b[c]
-        )
+        names = set()
+        for board in getattr(self._position, "boards_in_play", ()):
+            names |= {board.grid.names[c] for c in board.grid.cells - board.empty - board.occupied}
+        return frozenset(names)
 
     @property
     def board(self) -> Mapping[str, str]:
@@ -192,6 +187,7 @@ class State:
         return self._ask("fit_chances", seat)  # type: ignore[no-any-return]
 
     def _ask(self, name: str, *arguments: object) -> Any:
+        """A game that has a `board`, for example, gives it from a method called `_state_board`."""
         answer = getattr(self._game, f"_state_{name}", None)
         if answer is None:
             raise AttributeError(f"a state of {type(self._game).__name__} has no {name}")
@@ -200,11 +196,12 @@ class State:
     # Playing one move.
 
     def _on_offer(self) -> MoveList:
+        """What `list_moves` offers. `allows` has not been asked."""
         moves = self._listed
         if moves is None:
             moves = MoveList()
             self._game.list_moves(self._position, moves)
-            if self._game._shipped:  # a house rule may read a variable that changes
+            if self._game._shipped:  # a house rule is asked again, as it may read a variable
                 self._listed = moves
         return moves
 
@@ -218,10 +215,10 @@ class State:
             raise IllegalMove(text, "the game is over")
         notation = game._notation
         try:
-            move = notation.codes.get(text) or notation.code(text)
+            move = notation.code(text)
         except ValueError as error:
             raise IllegalMove(text, str(error)) from None
-        if not is_on_offer(self._on_offer() if self._listed is None else self._listed, move):
+        if not is_on_offer(self._on_offer(), move):
             reason = game._explain_refusal(self, move) if move >= PASS else ""
             raise IllegalMove(text, reason or f"{notation.name(move)} is not on offer now")
         if not (game._shipped or game.allows(position, move)):
@@ -244,6 +241,11 @@ class State:
 
     # For the rest of the package.
 
+    @property
+    def _side(self) -> int:
+        """The side that the player to move is on."""
+        return self._position.player % self._game._sides
+
     def _line(self) -> list[State]:
         """Every state from the start of the game to this one."""
         line = [self]
@@ -252,7 +254,7 @@ class State:
         return line[::-1]
 
     def _offer(self) -> MoveList:
-        """What `list_moves` offers, ready for `nth_move`. `allows` has not been asked."""
+        """Like `_on_offer`, and ready for `nth_move`."""
         moves = self._on_offer()
         line_up(moves)
         return moves
@@ -274,8 +276,9 @@ class State:
     def _why_stuck(self) -> str:
         """The likely cause if there is no legal move although the game is not over, or else ""."""
         game, position = self._game, self._position
-        if position.over or (moves := self._offer()).any_allowed(game, position):
+        if position.over or self._offer().any_allowed(game, position):
             return ""
+        moves = self._offer()
         remedy = "offer a move such as a pass, or end the game in `apply`"
         if not len(moves):
             return f"`list_moves` offers {player_name(position.player)} nothing: {remedy}"
@@ -303,7 +306,9 @@ class State:
         printer.text(str(self))
 
     def _repr_mimebundle_(self, **_: Any) -> Any:
-        return OUTLETS["show"](self)
+        from gamelib._pictures import mimebundle
+
+        return mimebundle(self)
 
     def _key(self) -> tuple[object, ...]:
         return self._game._key, key_of(self._position)
@@ -323,6 +328,7 @@ def _replayed(game: Game, history: tuple[str, ...]) -> State:
 
 
 def _tidy(points: float) -> Any:
+    """A score of 2.0 is shown as 2."""
     return int(points) if points % 1 == 0 else float(points)
 
 
@@ -341,21 +347,3 @@ class FrozenDict(dict[str, T]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FrozenDict, (dict(self),)
-
-
-def diagram(grid: Grid, shown: Mapping[str, str], margin: int = 2) -> list[str]:
-    """A grid as lines of text, with a dot for each cell that has nothing `shown`."""
-    lattice, columns = grid._lattice, range(len(grid.columns))
-    signs = {at: shown.get(name, ".") for name, at in zip(grid.names, lattice.points, strict=True)}
-    letters = [chr(ord("a") + column) for column in columns]
-    if lattice.form == "hexagon":
-        heights = {(x, 2 * y + x): sign for (x, y), sign in signs.items()}
-        levels = range(max(y for _, y in heights), min(y for _, y in heights) - 1, -1)
-        rows = ["".join(f"{heights.get((x, y), ''):4}" for x in columns) for y in levels]
-        return [*rows, "   ".join(letters)]
-    slant = " " if lattice.form == "rhombus" else ""
-    rows = [
-        f"{slant * y}{y + 1:{margin}} " + " ".join(signs.get((x, y), " ") for x in columns)
-        for y in reversed(range(len(grid.rows)))
-    ]
-    return [*rows, " " * (margin + 1 - len(slant)) + " ".join(letters)]

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from numbers import Real
 from typing import Any
 
 
@@ -29,7 +30,12 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f" (did you mean {close[0]!r}?)" if close else ""
 
 
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
 def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:
+    """`value` as a plain int, or a ValueError that says what the argument `name` must be."""
     try:
         number = None if isinstance(value, bool) else operator.index(value)
     except TypeError:

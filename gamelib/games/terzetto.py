@@ -1,6 +1,7 @@
 """Terzetto, designed by Theora Design and published by Gamewright.
 
-The rules come first. Cells and colours are numbers, and `position` is all that lies on the table.
+The rules are at the top of the class. Cells and colours are numbers there, and `position` holds
+everything that is on the table.
 """
 
 from __future__ import annotations
@@ -12,23 +13,13 @@ from functools import cache, cached_property
 from itertools import combinations, zip_longest
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from gamelib._model import (
-    CHANCE,
-    PASS,
-    BoardGame,
-    Grid,
-    MoveList,
-    Position,
-    SmallSet,
-    State,
-    player_name,
-    whole_number,
-)
+from gamelib._model import CHANCE, PASS, BoardGame, Grid, MoveList, Position, SmallSet, State
 from gamelib._model.game import USUAL, built_in
-from gamelib._model.grid import NO_CELL, cell_name
+from gamelib._model.grid import NO_CELL, cell_name, diagram
 from gamelib._model.moves import PALETTE, colour_in, nth_move, shape_in
 from gamelib._model.position import swap_seats
-from gamelib._model.state import FrozenDict, diagram
+from gamelib._model.state import FrozenDict
+from gamelib._model.validation import player_name, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,7 +78,8 @@ class Terzetto(BoardGame):
         return {
             "boards_in_play": super().unpack_the_box()["boards_in_play"] * self.seats,
             "colours_in_well_of": [EIGHT_COLOURS] * self.seats,
-            "marbles_in_well_of": [[0] + [3] * 8] * self.seats,
+            "marbles_in_well_of": [[0] + [3] * 8] * self.seats,  # colours are numbered from 1
+            "player": CHANCE,  # the first turn starts with a shake, like every other
             "seat_with_shaker": 0,
             "shake_on_show": NOT_SHAKEN,
             "passes_in_succession": 0,
@@ -121,6 +113,7 @@ class Terzetto(BoardGame):
             moves.add(PASS)
 
     def apply(self, position: Position, move: int) -> None:
+        """After a shake, the player who shook is to move. Any other move finishes the turn."""
         if move in self.shaker_in_use.shakes:
             position.shake_on_show, position.player = move, position.seat_with_shaker
             return
@@ -161,10 +154,10 @@ class Terzetto(BoardGame):
             return
         shake = position.shake_on_show
         self.give_turn(position, 0 if round_over else seat + 1)
-        if self.shared_shake and not round_over:
+        if self.shared_shake and not round_over:  # the next player uses the same shake
             position.shake_on_show, position.player = shake, position.seat_with_shaker
 
-    # That is all of the rules. Next come the exact chances.
+    # The rules end here. Next come the exact chances.
 
     def patterns(self) -> dict[str, float]:
         """Each pattern's chance to be shaken. There are 13 patterns, or 10 with `mirror`.
@@ -223,14 +216,13 @@ class Terzetto(BoardGame):
                 chances[shaker.pattern_of[move]].append(chance)
         return {name: math.fsum(parts) for name, parts in chances.items()}
 
-    # The rest serves house rules and bots, checks the options and words messages.
+    # The rest of the class is for house rules, bots, options and messages.
 
     _ours = True
     _view = "gamelib.games.terzetto_view"
     _choices: ClassVar[Mapping[str, Sequence[Any]]] = {"variant": ("standard", "trio", "solo")}
     _spare_names = (*BoardGame._spare_names, "patterns", "fit_rates", "marbles_placed")
     _example_moves = ("R@b2,b3,c2", "R@b2,G@b3,B@c2 (in Trio)", "shake:a1,a2,b1")
-    _first_to_move = CHANCE
 
     @cached_property
     def seats(self) -> int:  # type: ignore[override]
@@ -267,7 +259,8 @@ class Terzetto(BoardGame):
             return True
         board, ends = self.board_in(position, position.player), SmallSet()
         for colour in EIGHT_COLOURS:
-            if len(pair := board.cells_of(colour)) == 2:
+            pair = board.cells_of(colour)
+            if len(pair) == 2:
                 ends |= self._ends_of_pairs[pair.first][(pair - pair.only_first).first]
         return not (ends and any(self.cell_of(move, marble) in ends for marble in range(3)))
 
@@ -309,11 +302,10 @@ class Terzetto(BoardGame):
     def _parse(self, text: str) -> int:
         if not text.startswith("shake:"):
             return super()._parse(text)
-        balls, names = self.shaker_in_use.balls, sorted(text.removeprefix("shake:").split(","))
-        for shake, three in enumerate(balls):
-            if names == sorted(three):
-                return shake
-        span = f"from {balls[0][0]} to {balls[-1][-1]}"
+        shaker, names = self.shaker_in_use, tuple(sorted(text.removeprefix("shake:").split(",")))
+        if names in shaker.shake_with:
+            return shaker.shake_with[names]
+        span = f"from {shaker.balls[0][0]} to {shaker.balls[-1][-1]}"
         raise ValueError(f"a shake is three different cells of the shaker, {span}")
 
     def _note(self, before: Position, move: int, after: Position) -> tuple[int, int]:
@@ -393,6 +385,7 @@ class Terzetto(BoardGame):
 
 
 def can_place(state: State) -> bool:
+    """Whether the player to move has a legal move that places marbles."""
     if state.over or state.player == CHANCE:
         return False
     offer = state._offer()
@@ -408,8 +401,10 @@ class Shaker:
         #: A shake is a number, and these are the holes that its balls are in.
         self.balls = tuple(combinations(sorted(point, key=point.__getitem__), 3))
         self.shakes = range(len(self.balls))
+        self.shake_with = {tuple(sorted(balls)): shake for shake, balls in enumerate(self.balls)}
         fallen = [in_the_corner(point[name] for name in balls) for balls in self.balls]
         turned = [turn for shape in fallen for turn in turns_of(shape) | turns_of(flipped(shape))]
+        #: A shape is a number too. The order decides the numbers of moves, so it must not change.
         self.shapes = tuple(dict.fromkeys(fallen + sorted(turned)))
         number = {shape: n for n, shape in enumerate(self.shapes)}
         allowed = []
@@ -417,6 +412,7 @@ class Shaker:
             turns = turns_of(shape)
             flips = turns_of(flipped(shape)) - turns if mirror else set()
             allowed.append((*sorted(number[t] for t in turns), *sorted(number[f] for f in flips)))
+        #: For each shake, the shapes in which it may be placed.
         self.shapes_for = tuple(allowed)
         #: Shakes that allow the same shapes are one *pattern*, named after the first of those.
         self.pattern_of = tuple(self.name_of(min(shapes)) for shapes in allowed)
@@ -437,6 +433,7 @@ def in_the_corner(points: Iterable[tuple[int, int]]) -> Shape:
 
 @cache
 def turns_of(shape: Shape) -> frozenset[Shape]:
+    """A shape, and what quarter turns make of it."""
     turns = [shape]
     for _ in range(3):
         turns.append(in_the_corner((y, -x) for x, y in turns[-1]))

@@ -14,11 +14,17 @@ UNCHECKED_ARITHMETIC = True  # compiled, integers wrap at 64 bits and no index i
 #: Here a cell is `6 * column + row`: a spare row keeps a line from running into the next column.
 STEP = 6
 
-# A table of weights has a row for each number of turns that a board has room for, from 0 to 8.
-# Its columns are what a board is judged by. First, pairs of free cells, by how they lie:
+# A board's worth is a sum of features, each times its weight. A table of weights has a row for each
+# number of turns that the board has room for, from 0 to 8, and a column for each feature.
+# The first four features count pairs of free cells, by how the two cells lie:
 SIDE_BY_SIDE, CORNER_TO_CORNER, TWO_APART, KNIGHTS_MOVE = range(4)
-# Then, in Trio, each colour: all played; unplayed; one marble, on 0 to 5 or more open lines; or
-# two marbles, which 0 to 2 free cells would complete. Last, the cells that would complete one.
+# The others are for Trio. All but the last count colours:
+#
+#   SPENT            colours whose marbles have all been played
+#   UNPLAYED         colours with no marble on the board
+#   ONE_MARBLE + n   colours with one marble, which lies on n open lines (5 stands for 5 or more)
+#   TWO_MARBLES + n  colours with two marbles, which any of n free cells would make into a line
+#   WANTED           free cells that would complete a line
 SPENT, UNPLAYED, ONE_MARBLE, TWO_MARBLES, WANTED, COLUMNS = 4, 5, 6, 12, 15, 16
 
 # Hundredths of a point yet to come, as fitted by benchmarks/fit_terzetto.py.
@@ -50,14 +56,15 @@ TRIO = (
 POINT = 100
 _DIRECTIONS = (1, STEP - 1, STEP, STEP + 1)
 _MARGIN = STEP + 1
-#: By the gap between two cells, those that would make a line, counted from `_MARGIN` below them.
+#: For two cells that are `gap` apart, the cells that would make a line with them. The lower of the
+#: two is taken to be cell `_MARGIN`, so that there is room for a cell below it.
 _COMPLETING = tuple(
-    sum(1 << _MARGIN - d | 1 << _MARGIN + 2 * d for d in _DIRECTIONS if gap == d)
-    + sum(1 << _MARGIN + d for d in _DIRECTIONS if gap == 2 * d)
+    sum(1 << (_MARGIN - d) | 1 << (_MARGIN + 2 * d) for d in _DIRECTIONS if gap == d)
+    + sum(1 << (_MARGIN + d) for d in _DIRECTIONS if gap == 2 * d)
     for gap in range(5 * STEP)
 )
-_SPACED = tuple(1 << STEP * column + row for column in range(5) for row in range(5))
-_LOWER_ROWS = sum(1 << STEP * column + row for column in range(5) for row in range(3))
+_SPACED = tuple(1 << (STEP * column + row) for column in range(5) for row in range(5))
+_LOWER_ROWS = sum(1 << (STEP * column + row) for column in range(5) for row in range(3))
 #: `best_colours` keeps a worth above the 31 bits of a move, so that one `max` compares both.
 _MOVE_BITS = 31
 _IMPOSSIBLE = -(1 << 56)
@@ -73,12 +80,13 @@ def spaced(cells: SmallSet) -> int:
 def points_to_come(weights: Sequence[int], board: Board, trio: bool) -> float:
     """The points that a board has yet to yield, give or take a constant for each row."""
     free = spaced(board.empty)
-    row, low, high = _row(free), free & _LOWER_ROWS, free & _LOWER_ROWS << 2
+    # One spare row is not enough for a step of two rows, so such steps start from three rows only.
+    row, low, high = _row(free), free & _LOWER_ROWS, free & (_LOWER_ROWS << 2)
     sides = count_bits(free & free >> 1) + count_bits(free & free >> STEP)
-    corners = count_bits(free & free >> STEP - 1) + count_bits(free & free >> STEP + 1)
-    apart = count_bits(low & free >> 2) + count_bits(free & free >> 2 * STEP)
-    knights = count_bits(low & free >> STEP + 2) + count_bits(high & free >> STEP - 2)
-    knights += count_bits(free & free >> 2 * STEP - 1) + count_bits(free & free >> 2 * STEP + 1)
+    corners = count_bits(free & free >> (STEP - 1)) + count_bits(free & free >> (STEP + 1))
+    apart = count_bits(low & free >> 2) + count_bits(free & free >> (2 * STEP))
+    knights = count_bits(low & free >> (STEP + 2)) + count_bits(high & free >> (STEP - 2))
+    knights += count_bits(free & free >> (2 * STEP - 1)) + count_bits(free & free >> (2 * STEP + 1))
     worth = sides * weights[row + SIDE_BY_SIDE] + corners * weights[row + CORNER_TO_CORNER]
     worth += apart * weights[row + TWO_APART] + knights * weights[row + KNIGHTS_MOVE]
     if trio:
@@ -95,24 +103,26 @@ def best_colours(weights: Sequence[int], board: Board, holes: Sequence[int], pal
     """In Trio, the way to fill three holes with the colours that gain most from them."""
     a, b, c = _SPACED[holes[0]], _SPACED[holes[1]], _SPACED[holes[2]]
     free = spaced(board.empty) & ~(a | b | c)
-    # The best colouring so far of each set of the marbles. Each colour may join one of them.
+    # Dynamic programming: `for_ab` is the best way so far to colour holes a and b, and so on. Each
+    # new colour may be added to one of those ways.
     for_a = for_b = for_c = for_ab = for_ac = for_bc = for_all = _IMPOSSIBLE
     while palette:
-        colour, palette = lowest_bit(palette), palette & palette - 1
+        colour, palette = lowest_bit(palette), palette & (palette - 1)
         cells, way = spaced(board.cells_of(colour)), colour << COLOUR_AT
         unused = _worth(weights, cells, free)
-        on_a = (_worth(weights, cells | a, free) - unused << _MOVE_BITS) + way
-        on_b = (_worth(weights, cells | b, free) - unused << _MOVE_BITS) + (way << 4)
-        on_c = (_worth(weights, cells | c, free) - unused << _MOVE_BITS) + (way << 8)
+        on_a = ((_worth(weights, cells | a, free) - unused) << _MOVE_BITS) + way
+        on_b = ((_worth(weights, cells | b, free) - unused) << _MOVE_BITS) + (way << 4)
+        on_c = ((_worth(weights, cells | c, free) - unused) << _MOVE_BITS) + (way << 8)
         for_all = max(for_all, for_bc + on_a, for_ac + on_b, for_ab + on_c)
         for_ab = max(for_ab, for_a + on_b, for_b + on_a)
         for_ac = max(for_ac, for_a + on_c, for_c + on_a)
         for_bc = max(for_bc, for_b + on_c, for_c + on_b)
         for_a, for_b, for_c = max(for_a, on_a), max(for_b, on_b), max(for_c, on_c)
-    return for_all & (1 << _MOVE_BITS) - 1
+    return for_all & ((1 << _MOVE_BITS) - 1)
 
 
 def _row(free: int) -> int:
+    """Where a board's row starts in a table of weights."""
     return count_bits(free) // 3 * COLUMNS
 
 
@@ -120,7 +130,7 @@ def _worth(weights: Sequence[int], cells: int, free: int) -> int:
     """One colour's points, scored and to come, as if no other colour wanted its cells."""
     row, column = _row(free), _prospects(cells, free)
     if column == SPENT:
-        pair = cells & cells - 1
+        pair = cells & (cells - 1)
         return weights[row + SPENT] + (POINT if _completing(pair) & cells else 0)
     return weights[row + column] + max(column - TWO_MARBLES, 0) * weights[row + WANTED]
 
@@ -136,13 +146,15 @@ def _prospects(cells: int, free: int) -> int:
 
 
 def _completing(pair: int) -> int:
+    """The cells that would make a line of three with these two."""
     low = lowest_bit(pair)
     return _COMPLETING[bit_length(pair) - 1 - low] << low >> _MARGIN
 
 
 def _lines_through(cell: int, free: int) -> int:
+    """How many lines of three pass through a cell, with their other two cells free."""
     lines, room = 0, free | cell
-    for step in (1, STEP - 1, STEP, STEP + 1):
-        starts = room & room >> step & room >> 2 * step
-        lines += count_bits(starts & (cell | cell >> step | cell >> 2 * step))
+    for step in _DIRECTIONS:
+        starts = room & room >> step & room >> (2 * step)
+        lines += count_bits(starts & (cell | cell >> step | cell >> (2 * step)))
     return lines

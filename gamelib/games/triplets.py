@@ -1,29 +1,21 @@
 """Triplets, which Skillmill publishes as *8* (by Max Hareiter and Ute Leonhartsberger).
 
-The rules come first. Cells and colours are numbers, and `position` is all that lies on the table.
+The rules are at the top of the class. Cells and colours are numbers there, and `position` holds
+everything that is on the table.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
-from gamelib._model import (
-    PASS,
-    Board,
-    BoardGame,
-    Grid,
-    MoveList,
-    Position,
-    SmallSet,
-    State,
-    player_name,
-    whole_number,
-)
+from gamelib._model import PASS, Board, BoardGame, Grid, MoveList, Position, SmallSet, State
 from gamelib._model.game import USUAL, built_in
 from gamelib._model.grid import numbered_by_rows
 from gamelib._model.moves import PALETTE
 from gamelib._model.position import swap_seats
 from gamelib._model.state import FrozenDict
+from gamelib._model.validation import player_name, whole_number
 
 LETTERS = "".join(PALETTE)
 
@@ -86,6 +78,7 @@ class Triplets(BoardGame):
             "colours_dealt_to": cases,
             "colours_in_case_of": cases,
             "pieces_left_in_colour": [self.pieces] * len(PALETTE),
+            # For the starting rule: the colours not yet played, and a queue of those to repeat.
             "colours_yet_to_open": cases if self.starting_rule else [SmallSet()] * self.seats,
             "colours_yet_to_repeat": [[0] * self.colours] * self.seats,
         }
@@ -112,13 +105,14 @@ class Triplets(BoardGame):
         if self.starting_rule:
             if position.colours_yet_to_open[seat]:
                 colours = position.colours_yet_to_open[seat]
-            elif due := position.colours_yet_to_repeat[seat][0]:
-                colours = SmallSet({due})
+            elif position.colours_yet_to_repeat[seat][0]:  # 0 means that the queue is empty
+                colours = SmallSet({position.colours_yet_to_repeat[seat][0]})
         return colours
 
     # Playing it.
 
     def apply(self, position: Position, move: int) -> None:
+        """Move a piece from your case to the board, and score any lines that it makes."""
         seat, board = position.player, self.board_in(position)
         cell, colour = self.cell_of(move), self.colour_of(move)
         points: float = 0
@@ -140,9 +134,9 @@ class Triplets(BoardGame):
             self.give_turn(position, (seat + 1) % self.seats)
 
     def _follow_starting_rule(self, position: Position, seat: int, colour: int) -> None:
-        """A colour that opens joins the back of a queue. One that repeats leaves its front."""
-        queue = position.colours_yet_to_repeat[seat]
-        if to_open := position.colours_yet_to_open[seat]:
+        """A colour's first piece puts it at the back of the queue. Its second takes it out."""
+        to_open, queue = position.colours_yet_to_open[seat], position.colours_yet_to_repeat[seat]
+        if to_open:
             queue[self.colours - len(to_open)] = colour
             position.colours_yet_to_open[seat] -= {colour}
         elif queue[0]:
@@ -155,13 +149,15 @@ class Triplets(BoardGame):
         return length // self.line
 
     def _score_runs_through(self, position: Position, board: Board, cell: int) -> float:
-        """A piece scores what it adds to the worth of the runs it joins, in every direction."""
+        """Along each axis, a piece scores the run that it makes, minus the runs that it joins."""
         total: float = 0
         for axis in board.grid.axes:
             behind, ahead = board.runs_beside(cell, axis)
             points = worth = self.worth_of_run(behind + 1 + ahead)
-            points -= self.worth_of_run(behind) if behind else 0
-            points -= self.worth_of_run(ahead) if ahead else 0
+            if behind:
+                points -= self.worth_of_run(behind)
+            if ahead:
+                points -= self.worth_of_run(ahead)
             if worth or points:
                 position.award_to(position.player, points, board.run_through(cell, axis))
             total += points
@@ -177,7 +173,7 @@ class Triplets(BoardGame):
                 return
         position.end_because("The last piece has been played.")
 
-    # That is all of the rules. The rest serves house rules, checks the options and words messages.
+    # The rules end here. The rest of the class is for house rules, speed, options and messages.
 
     _ours = True
     _view = "gamelib.games.triplets_view"
@@ -206,14 +202,19 @@ class Triplets(BoardGame):
 
     def _may_score_at(self, board: Board, cell: int, colour: int) -> bool:
         """A shortcut: unless a house rule says otherwise, a run shorter than `line` is worth 0."""
-        found, cells = type(self).worth_of_run is not Triplets.worth_of_run, board._cells_of[colour]
+        found = type(self).worth_of_run is not Triplets.worth_of_run
+        cells = board._cells_of[colour]
         for line in self._lines_that_score[cell]:
             found |= line._bits & cells == line._bits
         return found
 
     @cached_property
     def _lines_that_score(self) -> tuple[tuple[SmallSet, ...], ...]:
-        """For each cell, equally many lines: compiled, a loop of one length is much faster."""
+        """The lines through each cell.
+
+        A compiled loop is much faster if its length never varies. So each cell gets equally many
+        lines, and the extra ones cover the whole board.
+        """
         lines = [[*map(SmallSet, each)] for each in self._playing_grid.lines(self.line)]
         most, never = max(1, *map(len, lines)), self._playing_grid.cells
         return tuple((*each, *[never] * (most - len(each))) for each in lines)
@@ -238,7 +239,7 @@ class Triplets(BoardGame):
                 f"there are eight colours in all, so with players={self.players}, "
                 f"colours must be at most {len(LETTERS) // self.players}, not {each}"
             )
-        pieces = self._or_usual("pieces", -(-len(self._cells) // (each * self.players)))
+        pieces = self._or_usual("pieces", math.ceil(len(self._cells) / (each * self.players)))
         self.pieces = whole_number("pieces", pieces, 1, 1_000_000)
         if self.starting_rule and self.pieces < 2:
             raise ValueError(
@@ -246,6 +247,7 @@ class Triplets(BoardGame):
                 "raise pieces, or set starting_rule=False"
             )
 
+        # The draft is stored in one spelling, so that equal drafts make equal games.
         dealt = tuple(LETTERS[seat * each : (seat + 1) * each] for seat in range(self.players))
         draft = self._or_usual("draft", dealt)
         hands = [str(hand).upper() for hand in draft] if isinstance(draft, tuple) else []

@@ -139,7 +139,7 @@ def test_a_full_tree_stops_growing_and_the_search_goes_on(monkeypatch):
     full = Search(CONNECT_FOUR.start(), 1, 30_000).run()
     assert 500 <= full._used < 507
     assert sum(candidate.visits for candidate in full.candidates()) == 30_000
-    assert full.best().move == "B@d1"
+    assert full.best_move() == "B@d1"
 
 
 def test_a_time_budget_ends():

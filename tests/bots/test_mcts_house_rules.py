@@ -77,6 +77,28 @@ def test_a_suggestion_that_is_forbidden_is_not_played(variant):
     assert not any("B" in move for move in MCTS(simulations=3).analyse(state, seed=1).index)
 
 
+class OneColourTrio(Terzetto):
+    """Lines score as in Trio, but a turn's marbles are all of one colour."""
+
+    variant: str = "trio"
+
+    def list_moves(self, position, moves):
+        if position.player == CHANCE:
+            super().list_moves(position, moves)
+            return
+        board = self.board_in(position, position.player)
+        colours = position.colours_in_well_of[position.player]
+        for shape in self.shaker_in_use.shapes_for[position.shake_on_show]:
+            moves.add_placings(board.room_for(shape), colours, shape)
+        if not len(moves):
+            moves.add(self.move("pass"))
+
+
+def test_a_suggestion_that_is_not_on_offer_is_not_played():
+    state = OneColourTrio().start().play("shake:a1,a3,c3")
+    assert set(MCTS(simulations=3).analyse(state, seed=1).index) <= set(state.moves())
+
+
 def test_shakes_are_merged_only_under_the_shipped_rules():
     def outcomes(game):
         return Search(game.start(), 1, 1).run()._nodes[0].count
