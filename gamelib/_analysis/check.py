@@ -5,8 +5,6 @@ are also played by `_screen`, which makes the same moves and the same tests far 
 say which games to watch.
 """
 
-from __future__ import annotations
-
 import traceback
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
@@ -15,41 +13,18 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from gamelib._analysis.findings import Axes, Block, Findings, describe_rules, draw_estimates
 from gamelib._analysis.runs import seed_or_new
 from gamelib._analysis.stats import share
 from gamelib._compiler.engine import engine_for
-from gamelib._model import (
-    CHANCE,
-    NO_MOVE,
-    BoardGame,
-    Game,
-    MoveList,
-    Position,
-    State,
-    as_state,
-    copy_of,
-    listing,
-    plural,
-    whole_number,
-    winning_sides,
-)
-from gamelib._model.game import lead
+from gamelib._model import CHANCE, NO_MOVE, BoardGame, Game, MoveList, Position, State, playout
+from gamelib._model.game import as_state, lead, winning_sides
 from gamelib._model.lint import lint
 from gamelib._model.moves import colour_in
-from gamelib._model.playout import (
-    LONGEST_GAME,
-    Buffer,
-    Stream,
-    below,
-    find_moves,
-    random_move,
-    restart,
-    weigh_chances,
-)
-from gamelib._model.position import fingerprint, key_of
+from gamelib._model.playout import LONGEST_GAME, Buffer, Stream, below, random_move
+from gamelib._model.position import copy_of, fingerprint, key_of
+from gamelib._model.validation import listing, plural, whole_number
 from gamelib._system import PACKAGE
 from gamelib._system.progress import ProgressBar
 from gamelib._system.stopping import Deadline, Stopped, check_stop, interruptible
@@ -72,7 +47,7 @@ _LONGEST_QUOTE = 300
 _STYLES, _FOR_POINTS, _NAMED_MOVES = 5, 3, 4
 
 
-def check(game: Game | State, games: int = 1000, *, seed: int | None = None) -> Check:
+def check(game: Game | State, games: int = 1000, *, seed: int | None = None) -> "Check":
     """Play new rules many times, looking for crashes, dead ends, endless games and other mistakes.
 
     Every move of the `games` is examined. If they pass and the rules compile, a hundred times as
@@ -92,25 +67,10 @@ def check(game: Game | State, games: int = 1000, *, seed: int | None = None) -> 
     >>> NoBlue(passing=False).start().play(*found.problems.moves[0]).moves()
     []
     """
-    games, seed = whole_number("games", games, 1), seed_or_new(seed)
-    checker = _Checker(game, seed)
+    games, checker = whole_number("games", games, 1), _Checker(game, seed_or_new(seed))
     checker.play_first(games)
-    rules, faults, watched = checker.rules, checker.faults, checker.played
-    if not faults and checker.idle_seats:
-        who = listing([f"player {n + 1} (seat {n})" for n in sorted(checker.idle_seats)], "and")
-        remedy = "let `apply` give the turn to every seat, or lower `seats`"
-        faults.append(_Fault("idle seat", f"{who} never moved in {watched:,} games: {remedy}"))
-    if not faults:
-        checker.play_more(_COMPILED_FACTOR * games)
-    notes = [
-        f"{type(rules).__name__} made no difference: in {plural(watched, 'game')}, it "
-        f"had the same moves, scores and winners as {parent!r}. Either the rule "
-        "seldom applies, or it has a mistake."
-        for parent in ([] if faults else checker.same_as)
-    ]
-    faults = [_Fault(*mistake) for mistake in lint(rules)] + faults
-    engine = "compiled" if checker.played > watched else "interpreted"
-    return Check(_tabulate(faults, checker.played), checker.played, seed, engine, rules, notes)
+    checker.play_more(_COMPILED_FACTOR * games)
+    return Check(checker)
 
 
 class _Fault(NamedTuple):
@@ -144,13 +104,15 @@ def _choose(game: Game, position: Position, offer: MoveList, rng: Stream, style:
 def _screen(game: Game, start: Position, seed: int, first: int, ends: Buffer, seen: Buffer) -> None:
     """Play games from number `first` on, until `ends` is full or one goes wrong. It compiles.
 
-    For each sound game, `ends` gets its length plus one, its winners and its scores. `seen` is a
-    hash table of positions, which a new salt empties. Without one, the games are merely random.
+    For each sound game, `ends` gets a row: its length plus one, its winners and its scores.
+    `seen` is a hash table of positions, to notice loops. Each game and each shake changes the
+    `salt` of the hashes, which is quicker than emptying the table. If `seen` has no room at all,
+    the games are only played with random moves.
     """
     offer, rng, width, salt, key = MoveList(), Stream(), 2 + game.seats, 0, 0
     for row in range(len(ends) // width):
         check_stop()
-        restart(rng, seed, first + row)
+        playout.restart(rng, seed, first + row)
         position, length, salt = copy_of(start), 0, salt + 1
         while not position.over:
             if length == LONGEST_GAME or not CHANCE <= position.player < game.seats:
@@ -161,7 +123,7 @@ def _screen(game: Game, start: Position, seed: int, first: int, ends: Buffer, se
                 if seen[key & len(seen) - 1] == key:
                     return
                 seen[key & len(seen) - 1] = key
-            find_moves(game, position, offer)
+            playout.find_moves(game, position, offer)
             move = _choose(game, position, offer, rng, (first + row) % _STYLES if len(seen) else 0)
             if move == NO_MOVE or (len(seen) and fingerprint(position, salt) != key):
                 return
@@ -180,6 +142,7 @@ class _Checker:
         self.origin, self.seed = origin, seed
         self.rules = origin if isinstance(origin, Game) else as_state(origin).game
         self.faults: list[_Fault] = []
+        # After a hopeless fault, such as a hook that never returns, no more games are played.
         self.played, self.hopeless, self.deadline = 0, False, Deadline(PATIENCE)
         # From the middle of a game, a seat may well have had its last turn.
         self.idle_seats = set(range(self.rules.seats) if origin is self.rules else ())
@@ -189,12 +152,13 @@ class _Checker:
         #: Where the watched game has got to, and the move that is being tried there.
         self.state: State | None = None
         self.trying = NO_MOVE
-        #: Moves are chosen with this copy of the rules, which lets two of the hooks be watched.
+        #: Moves are chosen with this copy of the rules, whose `allows` and `apply` report to us.
         self.spy = self.rules.replace()
         vars(self.spy).update(allows=self._allows, apply=self._apply)
-        weigh_chances(self.spy)
+        playout.weigh_chances(self.spy)
 
     def play_first(self, games: int) -> None:
+        """Examine every move of these games, by watching them or by screening them."""
         ordinary: set[int] = set()
         with ProgressBar(games, "games", "check") as bar:
             while len(self.faults) < _ENOUGH_FAULTS and not self.hopeless:
@@ -202,7 +166,8 @@ class _Checker:
                 if self.played >= games and not may_be_idle:
                     break
                 if self.played == _ALWAYS_WATCHED and self.compiled and not self.faults:
-                    # A game is ordinary if earlier ones have had its length, winners and scores.
+                    # A game is ordinary if it is sound, and earlier ones have had its length, its
+                    # winners and its scores. The others may reach a rare branch of the rules.
                     ends, _ = self._screened(range(games), table_size=2**16)
                     new = (np.unique(column, return_index=True)[1].tolist() for column in ends.T)
                     ordinary = set(range(len(ends))).difference(*new)
@@ -210,10 +175,17 @@ class _Checker:
                     self.watch(self.played % _STYLES)
                 self.played += 1
                 bar.update()
+        self.examined = self.played
+        if self.idle_seats and not self.faults:
+            who = listing([f"player {n + 1} (seat {n})" for n in sorted(self.idle_seats)], "and")
+            detail = f"{who} never moved in {self.played:,} games"
+            remedy = "let `apply` give the turn to every seat, or lower `seats`"
+            self.faults.append(_Fault("idle seat", f"{detail}: {remedy}"))
 
     def play_more(self, games: int) -> None:
+        """If all is well and the rules compile, play many random games to find rare faults."""
         last = self.played + games
-        while self.played < last and engine_for(self.rules).compiled and not self.faults:
+        while self.played < last and not self.faults and engine_for(self.rules).compiled:
             numbers = range(self.played, min(self.played + _BATCH, last))
             ends, error = self._screened(numbers, table_size=0)
             self.played += len(ends)
@@ -223,7 +195,7 @@ class _Checker:
             if error and not self.faults:
                 self.faults.append(_Fault("crash", f"{error}, but only when it is compiled"))
 
-    def _screened(self, numbers: range, table_size: int) -> tuple[NDArray[np.float64], str]:
+    def _screened(self, numbers: range, table_size: int) -> tuple[Buffer, str]:
         """A row for each game before the first that goes wrong, and its error if it has one."""
         ends, error = np.zeros((len(numbers), 2 + self.rules.seats)), ""
         start, seen = as_state(self.origin)._position, np.zeros(table_size, np.int64)
@@ -267,7 +239,7 @@ class _Checker:
         # Rules that compile can use nothing but the position, so they always repeat themselves.
         # This is asked before any move, while all that the rules might change is still unchanged.
         is_repeatable, rng, length = self.compiled, Stream(), 0
-        restart(rng, self.seed, self.played)
+        playout.restart(rng, self.seed, self.played)
         seen: dict[Hashable, int] = {}
         while not state.over:
             position, key = state._position, key_of(state._position)
@@ -353,7 +325,7 @@ def _describe(error: Exception) -> str:
     """An error, with the last line of the designer's own code that led to it."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not frame.filename.startswith(PACKAGE)][-1:]
-    place = "".join(f" (in {f.name}" + f", at `{f.line}`" * bool(f.line) + ")" for f in own)
+    place = "".join(f" (in {f.name}, at `{f.line}`)" if f.line else f" (in {f.name})" for f in own)
     hints = "".join(f". {note.rstrip('.')}" for note in getattr(error, "__notes__", ()))
     return f"{type(error).__name__}: {error}{place}{hints}"
 
@@ -362,9 +334,10 @@ def _tabulate(faults: list[_Fault], games: int) -> pd.DataFrame:
     """A row for each kind of fault, with its shortest example and the games that had it."""
     kinds: dict[tuple[str, str], list[_Fault]] = {}
     for fault in sorted(faults, key=lambda fault: len(fault.moves or ())):
+        # Crashes with different errors get a row each, and so do mistakes found without playing.
         by_cause = fault.problem == "crash" or fault.moves is None
-        kind = fault.problem, fault.detail.partition(":")[0] * by_cause
-        kinds.setdefault(kind, []).append(fault)
+        cause = fault.detail.partition(":")[0] if by_cause else ""
+        kinds.setdefault((fault.problem, cause), []).append(fault)
     rows = [
         (*first[:2], first.moves or (), games if first.moves is None else 1 + len(others))
         for first, *others in kinds.values()
@@ -375,17 +348,18 @@ def _tabulate(faults: list[_Fault], games: int) -> pd.DataFrame:
 class Check(Findings):
     """What `check` found."""
 
-    def __init__(
-        self,
-        problems: pd.DataFrame,
-        games: int,
-        seed: int,
-        engine: str,
-        game: Game,
-        notes: list[str],
-    ) -> None:
-        self.problems, self.games, self.seed, self.engine = problems, games, seed, engine
-        self._game, self._notes, self._background = game, notes, describe_rules({"game": game})
+    def __init__(self, checker: _Checker) -> None:
+        self.games, self.seed, self._game = checker.played, checker.seed, checker.rules
+        self.engine = "compiled" if self.games > checker.examined else "interpreted"
+        faults = [_Fault(*mistake) for mistake in lint(self._game)] + checker.faults
+        self.problems = _tabulate(faults, self.games)
+        self._background = describe_rules({"game": self._game})
+        self._notes = [
+            f"{type(self._game).__name__} made no difference: in {plural(checker.examined, 'game')}"
+            f", it had the same moves, scores and winners as {parent!r}. Either the rule "
+            "seldom applies, or it has a mistake."
+            for parent in ([] if checker.faults else checker.same_as)
+        ]
 
     @property
     def ok(self) -> bool:
@@ -412,11 +386,11 @@ class Check(Findings):
         result = f": no problem in {games}" if self.ok else f" is faulty: {listing(kinds, 'and')}"
         yield "title", f"{self._game!r}{result}"
         for problem, detail, moves, count in self.problems.itertuples(index=False):
-            how_often = f", in {count:,} of {games}" * bool(moves)
+            how_often = f", in {count:,} of {games}" if moves else ""
             yield "verdict", f"{problem[0].upper()}{problem[1:]}{how_often}:", f"{detail}."
             if moves:
                 quoted = ", ".join(map(repr, moves[:_LONGEST_QUOTE]))
-                more = "  # and so on: see .problems.moves" * (len(moves) > _LONGEST_QUOTE)
+                more = "  # and so on: see .problems.moves" if len(moves) > _LONGEST_QUOTE else ""
                 yield "code", f"{self._game!r}.start().play({quoted}).moves(){more}"
         yield from (("warning", note) for note in self._notes)
         yield "note", f"Seed {self.seed}. The rules ran {self.engine}."

@@ -12,7 +12,7 @@ be confused by it, and so its matches are played one game at a time.
 import sys
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -21,7 +21,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from numpy.random import default_rng
 
-from gamelib._bots.bots import Bot, BotError, bot, take_turn
+from gamelib._bots.bots import Bot, bot
 from gamelib._model import CHANCE, Game, IllegalMove, State
 from gamelib._model.playout import LONGEST_GAME
 from gamelib._simulation import batches
@@ -31,7 +31,7 @@ from gamelib._simulation.runner import EXECUTOR_LANES, Runner, call_on
 from gamelib._system import is_ours, parallel
 from gamelib._system.files import digest
 from gamelib._system.progress import Printout, say_once
-from gamelib._system.stopping import Deadline, Stopped, check_stop, interruptible
+from gamelib._system.stopping import Deadline, Stopped, check_stop, interruptible, off_the_clock
 
 #: A process first tries to stop a slow bot itself. After these extra seconds it is killed.
 _GRACE = 5.0
@@ -85,8 +85,13 @@ class _Round(NamedTuple):
 class _RoundEnd(NamedTuple):
     """What each bot printed, and whether the match must be played again, one game at a time."""
 
+    pair: Pair
     printed: list[str]
     play_again: bool
+
+
+#: What the referee reports while it plays a round.
+_News: TypeAlias = Played | _RoundEnd
 
 
 def _seatings(game: Game) -> list[Seating]:
@@ -114,18 +119,13 @@ class Schedule:
     """Plays every match, with the same results as if the games were played one by one."""
 
     def __init__(
-        self,
-        start: State,
-        bots: dict[str, Bot],
-        games: int,
-        seed: int,
-        openings: int,
-        seconds: float,
+        self, start: State, bots: dict[str, Bot], games: int, seed: int, **rules: Any
     ) -> None:
+        """`rules` are the tournament's `openings` and `seconds`."""
         self.start, self.bots, self.seatings = start, bots, len(_seatings(start.game))
         numbers = range(games + -games % self.seatings)
         pairs, place = enumerate(combinations(bots, 2)), list(bots).index
-        self._matches = [_Round(x, seed_for(seed, n), numbers, openings, seconds) for n, x in pairs]
+        self._matches = [_Round(x, seed_for(seed, n), numbers, **rules) for n, x in pairs]
         # A large class meets in groups of 16, because only so many idle processes are kept.
         self._matches.sort(key=lambda match: [place(name) // 16 for name in match.pair])
         self.games = len(numbers) * len(self._matches)
@@ -208,7 +208,7 @@ class Schedule:
         out, again = set[str | None](), set[Pair]()
         busy, lock = Counter[str](), threading.Lock()
 
-        def lane(waiting: list[_Round], executor: Executor | None) -> Iterator[Any]:
+        def lane(waiting: list[_Round], executor: Executor | None) -> Iterator[_News]:
             while True:
                 with lock:
                     if not waiting:
@@ -217,21 +217,23 @@ class Schedule:
                     free = (n for n, x in enumerate(waiting) if not any(map(busy.get, x.pair)))
                     round = waiting.pop(next(free, 0))
                     busy.update(round.pair)
+                players = [self._parcels.get(name) or self.bots[name] for name in round.pair]
                 # If a round is skipped that should have been played, `results` asks for it again.
-                if out.isdisjoint(round.pair):
-                    yield from ((round.pair, news) for news in self._referee(round, executor))
+                if out.isdisjoint(round.pair) and executor:
+                    yield from call_on(executor, _referee_there, Parcel(self.start), players, round)
+                elif out.isdisjoint(round.pair):
+                    yield from _referee(self.start, players, round)
                 busy.subtract(round.pair)
 
-        def keep(news: tuple[Pair, Played | _RoundEnd]) -> None:
-            pair, item = news
-            if isinstance(item, Played):
-                self._played[pair][item.number] = item
-                out.add(item.forfeit if item.puts_out else None)
+        def keep(news: _News) -> None:
+            if isinstance(news, Played):
+                self._played[news.pair][news.number] = news
+                out.add(news.forfeit if news.puts_out else None)
                 self._progress(1)
                 return
-            if item.play_again and pair not in self._unbroken:
-                again.add(pair)
-            for name, text in zip(pair, item.printed, strict=True):
+            if news.play_again and news.pair not in self._unbroken:
+                again.add(news.pair)
+            for name, text in zip(news.pair, news.printed, strict=True):
                 print(text[: max(_MOST_PRINTED - self._printed[name], 0)], end="")
                 self._printed[name] += len(text)
 
@@ -245,12 +247,6 @@ class Schedule:
         parallel.run_lanes(lane(left, None), (), keep)
         self._unbroken |= again
         self._progress(-sum(len(self._played.pop(pair, ())) for pair in again))
-
-    def _referee(self, round: _Round, executor: Executor | None) -> Iterable[object]:
-        players = [self._parcels.get(name) or self.bots[name] for name in round.pair]
-        if executor:
-            return call_on(executor, _referee_there, Parcel(self.start), players, round)
-        return _referee(self.start, players, round)
 
     def _simulate(self, match: _Round, cores: int | None) -> None:
         """Two of our own bots need no referee, so they play at the full speed of `simulate`."""
@@ -276,14 +272,12 @@ class Schedule:
 # The referee.
 
 
-def _referee_there(start: Parcel, players: list[Parcel | Bot], round: _Round) -> list[object]:
+def _referee_there(start: Parcel, players: list[Parcel | Bot], round: _Round) -> list[_News]:
     """This runs on an executor's worker, which starts processes of its own for the bots."""
     return list(_referee(start.open()[0], players, round))
 
 
-def _referee(
-    start: State, players: list[Parcel | Bot], round: _Round
-) -> Iterator[Played | _RoundEnd]:
+def _referee(start: State, players: list[Parcel | Bot], round: _Round) -> Iterator[_News]:
     """The games of a round as they finish, until one puts a bot out."""
     with ExitStack() as stack:
         entrants = [_Entrant(player, start, round.seconds, stack) for player in players]
@@ -296,7 +290,7 @@ def _referee(
                 break
         else:
             again = any(entrant.keeps_notes() for entrant in entrants)
-        yield _RoundEnd([entrant.printed for entrant in entrants], again)
+        yield _RoundEnd(round.pair, [entrant.printed for entrant in entrants], again)
 
 
 #: A game in progress. It yields a bot's number and its Turn, and is sent the Reply. At the end it
@@ -337,17 +331,17 @@ def _play_game(start: State, players: list[Parcel | Bot], round: _Round, number:
             check_stop()
             if len(moves) > LONGEST_GAME:
                 raise ValueError(f"a game of {game!r} did not end: `check` may show why")
-            k, foul, lucky = seats[seat], "", True
+            k = seats[seat]
             if seat == CHANCE or ours[k]:
                 player: Any = bot("random") if seat == CHANCE else players[k]
-                move = player(state, rngs[seat])
+                move, foul, lucky = player(state, rngs[seat]), "", True
             else:
                 move, foul, lucky = yield k, (seed, len(moves), moves[told[k] :])
-                told[k] = len(moves) + 1
+                told[k] = len(moves)
             by_chance |= lucky
             try:
                 state = state if foul else state.play(move)
-            except IllegalMove as error:  # the bot has tampered with its copy of the game
+            except IllegalMove as error:
                 foul = str(error)
             if foul and (why := state._why_stuck()):
                 raise ValueError(f"a game has no legal move ({why}): see {state!r}")
@@ -355,7 +349,7 @@ def _play_game(start: State, players: list[Parcel | Bot], round: _Round, number:
                 forfeit = round.pair[k], foul[:_LONGEST_REASON], repr(state)
                 yield Played(round.pair, number, float(k), *forfeit, by_chance=by_chance)
                 return
-            moves.append(move)
+            moves.append(state._last)
         standing = game.standing_of_seat(state._position, 0) if game.seats == 1 else 0
         ends.append(((batches.winning_bits(state), standing), " ".join(moves)))
     points = _points(game, seatings[which], [result for result, _ in ends])
@@ -388,7 +382,7 @@ class _Entrant:
         self.printed = (self.printed + printed)[:_MOST_PRINTED]
         if self._worker and replies[-1][1].startswith(_TOO_SLOW):
             self._worker.kill()  # the bot may have left threads running
-        return list(replies[: len(turns)])
+        return list(replies)
 
     def keeps_notes(self) -> bool:
         with suppress(OSError, parallel.WorkerError):
@@ -416,25 +410,24 @@ class _Player:
     def __init__(self, start: State, player: Bot, seconds: float) -> None:
         # A student's bot stays pickled until it has reached this process.
         self._bot: Bot = getattr(player, "_unpickle_bot", lambda: player)()
-        self._start, self._key = start._copy(), source_key(self._bot)
-        self._deadline = Deadline(seconds)
+        self._start, self._deadline = start._copy(), Deadline(seconds)
+        self._key, self._changed, self._moves = source_key(self._bot), False, 0
         #: By each game's seed: its state, and the random numbers of its seats.
         self._games: dict[tuple[int, int], tuple[State, list[Any]]] = {}
 
     def has_changed(self) -> bool:
-        return source_key(self._bot) != self._key
+        """Whether the bot has been seen to change its own variables."""
+        self._changed = self._changed or source_key(self._bot) != self._key
+        return self._changed
 
     def answer(self, turns: list[Turn]) -> tuple[list[Reply], str]:
         """Replies to some of the turns, and what the bot printed."""
-        replies: list[Reply] = []
-        printout = Printout()
+        # The referee hears from us after a tenth of a second, so that it can time a single move.
+        replies, printout, pause = list[Reply](), Printout(), Deadline(0.1)
 
         def play() -> None:
-            pause = Deadline(0.1)  # the referee hears from us soon, so it can time a single move
-            for turn in turns:
-                replies.append(self._move(*turn))
-                if pause.is_set():
-                    return
+            while not replies or (len(replies) < len(turns) and not pause.is_set()):
+                replies.append(self._move(*turns[len(replies)]))
 
         self._deadline.restart()
         try:
@@ -446,27 +439,37 @@ class _Player:
             # Ctrl-C never reaches a worker, so there it is the bot that has raised it.
             if isinstance(error, KeyboardInterrupt) and not (parallel.in_worker or late):
                 raise
-            foul = error.reason if isinstance(error, BotError) else f"raised {error!r}"
-            replies.append(("", _too_slow(self._deadline.seconds) if late else foul, False))
-        return replies, printout.text
+            foul = _too_slow(self._deadline.seconds) if late else f"raised {error!r}"
+            replies.append(("", foul, False))
+        return replies[: len(turns)], printout.text
 
     def _move(self, seed: tuple[int, int], length: int, news: list[str]) -> Reply:
+        game, is_first_game = self._start.game, seed[1] == 0
         if seed not in self._games:
-            rngs = [default_rng([*seed, 1 + seat]) for seat in range(self._start.game.seats)]
-            self._games[seed] = self._start, rngs
-            if len(self._games) > _LONGEST_ROUND:
-                del self._games[next(iter(self._games))]  # the oldest game has finished
+            self._games[seed] = (
+                self._start,
+                [default_rng([*seed, 1 + n]) for n in range(game.seats)],
+            )
+        if len(self._games) > _LONGEST_ROUND:
+            del self._games[next(iter(self._games))]  # the oldest game has finished
         state, rngs = self._games[seed]
-        state = state.play(*news)
+        for text in news:  # the referee has checked these, and to check a house rule's is slow
+            state = state.play(text) if game._shipped else state._after(game._notation.code(text))
+        self._games[seed] = state, rngs
         batches.seed_global_random(*seed, length)
         # Looking for luck is slow. If a seating's first game has none, the others only repeat it.
-        before = seed[1] == 0 and batches.random_state(*rngs)
+        before = is_first_game and batches.random_state(*rngs)
         self._deadline.restart()
-        state = take_turn(self._bot, state, rngs[state.player or 0])
+        move: object = self._bot(state, rngs[state.player or 0])
         if self._deadline.is_set():
             raise Stopped
-        self._games[seed] = state, rngs
-        return state._last, "", bool(before and before != batches.random_state(*rngs))
+        self._moves += 1
+        # A note may be gone by the end of the game. So look for one after 1, 2, 4, 8... moves too.
+        if is_first_game and self._moves.bit_count() == 1:
+            with off_the_clock():
+                self.has_changed()
+        foul = "" if isinstance(move, str) else f"returned {move!r}, but a move is text"
+        return str(move), foul, bool(before and before != batches.random_state(*rngs))
 
 
 #: In a worker: the bot that plays there.

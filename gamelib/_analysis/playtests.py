@@ -60,11 +60,7 @@ def playtests(source: Played | Iterable[Played], game: Game | None = None) -> pd
 
 def _by_name(source: Played | Iterable[Played]) -> dict[str, Path | State]:
     if isinstance(source, str | os.PathLike) and not (path := Path(source).expanduser()).is_file():
-        # Numbers are padded for sorting, so that game 2 comes before game 10.
-        order = {
-            p: re.sub(r"\d+", lambda n: n[0].zfill(20), p.name.lower()) for p in path.iterdir()
-        }
-        return {entry.name: entry for entry in sorted(order, key=order.__getitem__)}
+        return {entry.name: entry for entry in sorted(path.iterdir(), key=_natural_order)}
     items = source if isinstance(source, Iterable) and not isinstance(source, str) else [source]
     named: dict[str, Path | State] = {}
     for number, item in enumerate(items):
@@ -75,6 +71,11 @@ def _by_name(source: Played | Iterable[Played]) -> dict[str, Path | State]:
         else:
             raise TypeError(f"playtests reads a folder, or a list of paths or states, not {item!r}")
     return named
+
+
+def _natural_order(path: Path) -> str:
+    """Numbers are padded with zeros, so that game 2 comes before game 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), path.name.lower())
 
 
 def _read(path: Path, game: Game | None) -> Record:
@@ -106,7 +107,9 @@ def _most_common(games: list[Game]) -> Game | None:
     if len(top) == 2 and top[0][1] == top[1][1]:
         tied = f"there are as many games of {top[0][0]!r} as of {top[1][0]!r}"
         raise ValueError(f"{tied}: say which you want, as game=")
-    return None if not games else games[0] if len(set(games)) == 1 else top[0][0]
+    if len(set(games)) == 1:
+        return games[0]  # with its draft, since all the games share it
+    return top[0][0] if top else None
 
 
 def _table(records: dict[str, Record], game: Game) -> pd.DataFrame:
@@ -124,6 +127,7 @@ def _table(records: dict[str, Record], game: Game) -> pd.DataFrame:
     table = pd.DataFrame(columns, index=pd.RangeIndex(len(ends), name="game"))
 
     # A seat's advantage can be measured only if everybody sat about as often in each seat.
+    # `sat` counts, for each seat, the games that each player had there.
     sat = [Counter(_who(record, seat) for record in records.values()) for seat in seats]
     same = all("" not in who and (who - sat[0]).total() <= 1 + len(ends) // 20 for who in sat)
     anybody = "people and bots" if set().union(*sat) & set(NAMED) else "people"

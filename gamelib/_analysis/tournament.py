@@ -71,7 +71,8 @@ def tournament(
     openings = whole_number("openings", openings, 0, _LONGEST_OPENING)
     for _, detail in lint(start.game):
         say_once(detail)
-    schedule, stopped = Schedule(start, players, games, seed, openings, float(seconds)), False
+    schedule = Schedule(start, players, games, seed, openings=openings, seconds=float(seconds))
+    stopped = False
     try:
         with ProgressBar(schedule.games, "games") as bar:
             schedule.play(workers, executor, bar.update)

@@ -3,9 +3,9 @@
 import itertools
 import tempfile
 import threading
+from functools import partial
 from html import escape
 from pathlib import Path
-from typing import Any
 
 import ipywidgets as widgets
 from IPython.display import publish_display_data
@@ -14,7 +14,6 @@ from gamelib._analysis.findings import as_image, option_help
 from gamelib._analysis.report import Report, report
 from gamelib._board.fallback import SCRIPT, FallbackWidget
 from gamelib._model import BUILT_IN, Game
-from gamelib._simulation.simulate import Interrupted
 from gamelib._system.progress import reporting_to
 from gamelib._system.stopping import start_thread, stoppable
 
@@ -25,6 +24,7 @@ _MENUS = {
     "line": range(2, 9),
     "misses": range(1, 7),
 }
+_LOOK = {"style": {"description_width": "100px"}, "layout": {"width": "240px", "flex": "none"}}
 
 
 class _Fallback(FallbackWidget):
@@ -64,10 +64,8 @@ class Workbench(widgets.VBox):  # type: ignore[misc]
         self._playing: Game | None = None
         self._shown: tuple[Game, Report] | None = None
         self._stopping = threading.Event()
-        for control in (
-            self._kind,
-            *(r.children[0] for rs in self._rows.values() for r in rs.values()),
-        ):
+        controls = [row.children[0] for rows in self._rows.values() for row in rows.values()]
+        for control in [self._kind, *controls]:
             control.observe(lambda _: self._refresh(), "value")
         self._start.on_click(self._begin)
         self._stop.on_click(self._ask_to_stop)
@@ -105,36 +103,37 @@ class Workbench(widgets.VBox):  # type: ignore[misc]
         self._playing, self._bar.value = self.game, 0
         self._stopping.clear()
         self._refresh()
-        if not start_thread(self._play):  # a browser has no threads, so Stop cannot work there
-            self._play()
+        play = partial(self._play, self._playing)
+        if not start_thread(play):  # a browser has no threads, so Stop cannot work there
+            play()
 
     def _ask_to_stop(self, _: object) -> None:
         self._stopping.set()
-        self._status.value += " <b>Stopping…</b>" * bool(self._playing)
+        self._refresh("Stopping…" if self._playing else "")
 
-    def _play(self) -> None:
-        assert self._playing
-        found, news = None, ""
+    def _play(self, game: Game) -> None:
+        def advance(step: float) -> None:
+            self._bar.value += step
+
+        news = ""
         try:
-            try:
-                with stoppable(self._stopping), reporting_to(self._advance):
-                    found = report(self._playing, seed=1, store=self._store.name)
-            except KeyboardInterrupt as stop:
-                results = stop.results if isinstance(stop, Interrupted) else None
-                found = results if isinstance(results, Report) else None
-                news = "Stopped. Press Get the report to go on from here."
-            if found:
-                html = as_image(found.plot) + found._repr_html_()
-                self._findings.value = f'<div class="jp-RenderedHTMLCommon">{html}</div>'
-                self._shown, self._fallback.html = (self._playing, found), html
-                self._fallback._update_fallback()
+            with stoppable(self._stopping), reporting_to(advance):
+                self._show(game, report(game, seed=1, store=self._store.name))
+        except KeyboardInterrupt as stop:
+            self._show(game, getattr(stop, "results", None))
+            news = "Stopped. Press Get the report to go on from here."
         except Exception as error:  # nobody would see an error in this thread
             news = f"There is no report, because of an error: {error}"
-        self._playing = None
-        self._refresh(news)
+        finally:
+            self._playing = None
+            self._refresh(news)
 
-    def _advance(self, step: float) -> None:
-        self._bar.value += step
+    def _show(self, game: Game, found: Report | None) -> None:
+        if found:
+            html = as_image(found.plot) + found._repr_html_()
+            self._findings.value = f'<div class="jp-RenderedHTMLCommon">{html}</div>'
+            self._shown, self._fallback.html = (game, found), html
+            self._fallback._update_fallback()
 
     def _save_page(self, _: object) -> None:
         assert self._shown
@@ -154,20 +153,16 @@ class Workbench(widgets.VBox):  # type: ignore[misc]
         publish_display_data(**self._fallback._fallback_output())  # type: ignore[no-untyped-call]
 
 
-def _rows_for(kind: type[Game]) -> dict[str, Any]:
+def _rows_for(kind: type[Game]) -> dict[str, widgets.HBox]:
     """For each option of a game, a row with a tick box or a menu and a line of help."""
     rows = {}
     for name, default in kind._defaults.items():
-        look = {
-            "style": {"description_width": "100px"},
-            "layout": {"width": "240px", "flex": "none"},
-        }
         if isinstance(default, bool):
-            control = widgets.Checkbox(default, description=name, **look)
+            control = widgets.Checkbox(default, description=name, **_LOOK)
         elif choices := _MENUS.get(name) or kind._choices.get(name):
-            values = [*[None] * (default is None), *choices]
+            values = [None, *choices] if default is None else list(choices)
             menu = [("usual" if value is None else str(value), value) for value in values]
-            control = widgets.Dropdown(options=menu, description=name, **look)
+            control = widgets.Dropdown(options=menu, description=name, **_LOOK)
             control.index = values.index(default)
         else:
             continue
