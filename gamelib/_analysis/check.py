@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from gamelib._analysis.findings import Axes, Block, Findings, describe_rules, draw_estimates
+from gamelib._analysis import findings
+from gamelib._analysis.findings import Axes, Block, Caption, Findings, draw_estimates
 from gamelib._analysis.runs import seed_or_new
 from gamelib._analysis.stats import share
 from gamelib._compiler.engine import engine_for
@@ -353,7 +354,7 @@ class Check(Findings):
         self.engine = "compiled" if self.games > checker.examined else "interpreted"
         faults = [_Fault(*mistake) for mistake in lint(self._game)] + checker.faults
         self.problems = _tabulate(faults, self.games)
-        self._background = describe_rules({"game": self._game})
+        self._background = findings.describe_rules({"game": self._game})
         self._notes = [
             f"{type(self._game).__name__} made no difference: in {plural(checker.examined, 'game')}"
             f", it had the same moves, scores and winners as {parent!r}. Either the rule "
@@ -372,14 +373,10 @@ class Check(Findings):
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw the share of games with each kind of problem, with 95% intervals."""
         counts = self.problems.groupby("problem")["games"].sum().to_dict() or {"any problem": 0}
-        return draw_estimates(
-            ax,
-            list(map(str, counts)),
-            {"games": [share(np.arange(self.games) < count) for count in counts.values()]},
-            title=self._conclusion(),
-            label="share of games",
-            basis=f"{plural(self.games, 'game')}, seed {self.seed}",
-        )
+        shares = {str(kind): share(np.arange(self.games) < n) for kind, n in counts.items()}
+        basis = f"{plural(self.games, 'game')}, seed {self.seed}"
+        caption = Caption(self._conclusion(), "share of games", basis)
+        return draw_estimates(ax, caption, {"games": shares})
 
     def _blocks(self) -> Iterator[Block]:
         kinds, games = self.problems["problem"].unique(), plural(self.games, "game")

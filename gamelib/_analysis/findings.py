@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -248,26 +248,33 @@ _NO_WINNER = ("#DDDDDD", "black", "")
 _BINS = 40
 
 
-def draw_outcomes(
-    ax: Axes | None,
-    rows: Sequence[str],
-    outcomes: Mapping[str, Sequence[Estimate]],
-    *,
-    title: str,
-    basis: str,
-) -> Axes:
+class Caption(NamedTuple):
+    title: str
+    #: What is measured along the axis.
+    label: str
+    #: What the chart rests on, such as the bots and the seed.
+    basis: str
+    percent: bool = True
+
+
+#: For each entry in a chart's legend: an estimate for each row, by the row's name. The first entry
+#: must have every row.
+Series: TypeAlias = Mapping[str, Mapping[str, Estimate]]
+
+
+def draw_outcomes(ax: Axes | None, caption: Caption, outcomes: Series) -> Axes:
     """A bar for each row, divided among the `outcomes`: each side's wins, and last "no winner".
 
     Between two sides the ties go in the middle, so that each side's wins start from an edge.
     """
-    ax = _frame(ax, rows, title, "share of games", basis, percent=True)
-    names = list(outcomes)
+    names, rows = list(outcomes), list(outcomes["no winner"])
+    ax = _frame(ax, rows, caption)
     styles = dict(zip(names[:-1], _SIDES * len(names), strict=False)) | {names[-1]: _NO_WINNER}
     order = [names[0], names[2], names[1]] if len(names) == 3 else names
     y, left = np.arange(len(rows)), np.zeros(len(rows))
     for name in order:
         fill, ink, _ = styles[name]
-        width, low, high, _ = np.nan_to_num(outcomes[name]).T
+        width, low, high, _ = np.nan_to_num([outcomes[name].get(row, UNKNOWN) for row in rows]).T
         bars = ax.barh(y, width, 0.5, left, color=fill, edgecolor="white", label=name)
         numbers = [f"{part:.0%}" if part >= 0.06 else "" for part in width]
         ax.bar_label(bars, numbers, label_type="center", color=ink)
@@ -286,24 +293,20 @@ def draw_outcomes(
 
 def draw_estimates(
     ax: Axes | None,
-    rows: Sequence[str],
-    series: Mapping[str, Sequence[Estimate | None]],
-    *,
-    title: str,
-    label: str,
-    basis: str,
-    percent: bool = True,
+    caption: Caption,
+    series: Series,
     line: float | None = None,
     spreads: Sequence[NDArray[Any]] = (),
 ) -> Axes:
-    """Each series has an estimate, or None, for each row. `basis` names the bots and the seed.
+    """Points with their intervals, and a dashed `line` at a value to compare them with.
 
-    `spreads` has, for each row, every game's value. They are drawn as histograms.
+    `spreads` has an array for each row, with every game's value. They are drawn as histograms.
     """
-    ax = _frame(ax, rows, title, label, basis, percent)
+    rows = list(next(iter(series.values())))
+    ax = _frame(ax, rows, caption)
     for number, (name, values) in enumerate(series.items()):
         colour, _, marker = _SIDES[number]
-        estimate, low, high, _ = np.array([value or UNKNOWN for value in values], float).T
+        estimate, low, high, _ = np.array([values.get(row, UNKNOWN) for row in rows]).T
         errors = np.nan_to_num(np.maximum([estimate - low, high - estimate], 0), posinf=0)
         y = np.arange(len(rows)) + (number - (len(series) - 1) / 2) / 4
         ax.errorbar(estimate, y, xerr=errors, fmt=marker, color=colour, capsize=3, label=name)
@@ -349,16 +352,15 @@ def _height_for(rows: int) -> float:
     return min(1.6 + 0.6 * rows, 40)
 
 
-def _frame(
-    ax: Axes | None, rows: Sequence[str], title: str, label: str, basis: str, percent: bool
-) -> Axes:
+def _frame(ax: Axes | None, rows: Sequence[str], caption: Caption) -> Axes:
     """Axes with their title and labels, and nothing drawn in them yet."""
     if ax is None:
         from matplotlib import pyplot
 
         ax = pyplot.subplots(figsize=(7.5, _height_for(len(rows))), layout="constrained")[1]
+    title, label, basis, percent = caption
     letters = int(11.5 * ax.figure.bbox.width / ax.figure.dpi)  # as many as fit on a line
-    names = [_wrap(row.replace("\n", ", "), letters, lines=1) for row in rows]
+    names = [_wrap(" ".join(row.split()), letters, lines=1) for row in rows]
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
     ax.set_yticks(np.arange(len(rows)) - 0.29, names, ha="left", va="bottom", bbox=backing)
     ax.set_ylim(len(rows) - 0.55, -0.7)

@@ -15,7 +15,7 @@ from typing import Any, Self, TypeAlias
 import pandas as pd
 
 from gamelib._analysis import findings, measures, runs, stats
-from gamelib._analysis.findings import Axes, Block, Findings, draw_estimates
+from gamelib._analysis.findings import Axes, Block, Caption, Findings, draw_estimates
 from gamelib._analysis.measures import MEASURES, Match, Measured, OwnMeasure, Verdict, is_win_rate
 from gamelib._analysis.runs import Games, Level, Resources, Run, Store
 from gamelib._analysis.stats import Estimate, format_estimate
@@ -260,8 +260,8 @@ class Comparison(Findings):
         }
         self.measures, self.differences = self._tidy(self._estimates), self._tidy(self._changes)
         for column in ["seed", "engine"] if "variant" in self._by else []:
-            each = (row.table.attrs.get(column) for row in self._rows for _ in row.estimates)
-            self.measures[column] = list(each)
+            each = [row.table.attrs.get(column) for row in self._rows for _ in row.estimates]
+            self.measures[column] = each
         self.summary = self._written(self._estimates).assign(
             games=[f"{len(row.games):,}" for row in self._rows],
             verdict=[row.verdict.verdict if row.verdict else "" for row in self._rows],
@@ -320,20 +320,21 @@ class Comparison(Findings):
             title = f"the largest change is {change}, with {row.name}"
         label = f"change from {self._variants[0]} in {MEASURES.get(measure, measure)}"
         title = f"{measure.capitalize()}: {title}"
-        return self._draw(ax, measure, values, title=title, label=label, line=0)
+        caption = Caption(title, label, self._basis(), self._is_share(measure))
+        return draw_estimates(ax, caption, _series(values), line=0)
 
     def _plot_wins(self, ax: Axes | None) -> Axes:
-        labels, names = [], [*filter(is_win_rate, self.summary.columns), "no winner"]
+        names = [*filter(is_win_rate, self.summary.columns), "no winner"]
+        outcomes: dict[str, dict[str, Estimate]] = {name: {} for name in names}
         for row in self._rows:
-            labels.append(f"{row.name} ({plural(len(row.games), 'game')})")
+            label = f"{row.name} ({plural(len(row.games), 'game')})"
             # Between unequal players, "undecided" would seem to be about which is stronger.
             if row.verdict and row.same_players:
-                labels[-1] += f": {row.verdict.verdict}"
-        found = self._estimates.values()
-        outcomes = {name: [values.get(name, stats.UNKNOWN) for values in found] for name in names}
-        return findings.draw_outcomes(
-            ax, labels, outcomes, title=self._headline(), basis=self._basis()
-        )
+                label += f": {row.verdict.verdict}"
+            for name in names:
+                outcomes[name][label] = row.estimates.get(name, stats.UNKNOWN)
+        caption = Caption(self._headline(), "share of games", self._basis())
+        return findings.draw_outcomes(ax, caption, outcomes)
 
     def _plot_measure(self, measure: str, *, ax: Axes | None) -> Axes:
         """Where the average misleads, the whole distribution is drawn behind it."""
@@ -345,14 +346,8 @@ class Comparison(Findings):
             label += " (fair is left of the dashes)"
         if measure in self._misleading():
             spreads = [row.amounts[measure] for row in values]
-        return self._draw(ax, measure, values, title=title, label=label, line=line, spreads=spreads)
-
-    def _draw(
-        self, ax: Axes | None, measure: str, values: Mapping[_Row, Estimate], **options: Any
-    ) -> Axes:
-        names = [f"{row.name} ({plural(v.games, 'game')})" for row, v in values.items()]
-        options |= {"basis": self._basis(), "percent": self._is_share(measure)}
-        return draw_estimates(ax, names, {"average": list(values.values())}, **options)
+        caption = Caption(title, label, self._basis(), self._is_share(measure))
+        return draw_estimates(ax, caption, _series(values), line, spreads)
 
     def _basis(self) -> str:
         """What a chart rests on. If its rows are levels, they already name the bots."""
@@ -472,6 +467,10 @@ def _pick(found: Estimates, measure: str, *others: str) -> dict[_Row, Estimate]:
     return {row: values[measure] for row, values in found.items() if measure in values}
 
 
+def _series(values: Mapping[_Row, Estimate]) -> findings.Series:
+    return {"average": {f"{row.name} ({plural(v.games, 'game')})": v for row, v in values.items()}}
+
+
 class Report(Comparison):
     """What `report` found: the tables of a `Comparison`, with a row for each level, and `skill`.
 
@@ -501,15 +500,9 @@ class Report(Comparison):
         if not (gains := list(self._gains.values())):
             raise ValueError("this report did not measure skill: ask for it with skill=True")
         gain = format_estimate(stats.average(gains), signed=True)
-        return draw_estimates(
-            ax,
-            list(self._gains),
-            {"gain": gains},
-            title=self._skill.failure or f"Thinking twice as long gains {gain} on average",
-            label="the larger search's win rate minus the smaller one's",
-            basis=f"seed {self.seed}",
-            line=0,
-        )
+        title = self._skill.failure or f"Thinking twice as long gains {gain} on average"
+        label = "the larger search's win rate minus the smaller one's"
+        return draw_estimates(ax, Caption(title, label, f"seed {self.seed}"), {"": self._gains}, 0)
 
     def _figures(self) -> list[Callable[..., Axes]]:
         return super()._figures() + ([partial(self.plot, "skill")] if self._gains else [])

@@ -32,11 +32,6 @@ class Estimate(NamedTuple):
 UNKNOWN = Estimate(math.nan, math.nan, math.nan, 0)
 
 
-def estimates(table: pd.DataFrame) -> list[Estimate]:
-    """The rows of a table that has an estimate's four columns."""
-    return [Estimate(*row) for row in table[list(Estimate._fields)].itertuples(index=False)]
-
-
 def z_score(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import pandas as pd
 
 from gamelib._analysis import findings, measures, runs, stats
-from gamelib._analysis.findings import Axes, Block, Findings, draw_estimates
+from gamelib._analysis.findings import Axes, Block, Caption, Findings, draw_estimates
 from gamelib._analysis.measures import MEASURES, Measured
 from gamelib._analysis.runs import Games, Level, Resources, Store
 from gamelib._analysis.stats import Estimate, format_estimate
@@ -85,8 +85,8 @@ def sweep(
 
     ranking, stopped = rank(variants, 0)
     confirmed, stopped = ({}, True) if stopped else rank([*ranking][:leaders], 1)
-    found = Sweep(ranking, confirmed, skipped, goal, first_seed, stopped) if ranking else None
-    return runs.finish(found, stopped)
+    found = Sweep(goal, skipped, first_seed, stopped)
+    return runs.finish(found._conclude(ranking, confirmed) if ranking else None, stopped)
 
 
 def _variants_in(game: Game, grid: Any) -> tuple[dict[Game, int], pd.DataFrame]:
@@ -104,13 +104,13 @@ def _variants_in(game: Game, grid: Any) -> tuple[dict[Game, int], pd.DataFrame]:
             raise ValueError(f"grid[{name!r}] has no values")
     if math.prod(map(len, values.values())) > _MOST_VARIANTS:
         raise ValueError(f"the grid has more than {_MOST_VARIANTS:,} combinations")
-    variants, refused, used = dict[Game, int](), [], set()
+    variants, refused, used = dict[Game, int](), [], set[tuple[str, int]]()
     for places in product(*(range(len(choices)) for choices in values.values())):
-        picks = set(zip(values, places, strict=True))
+        picks = dict(zip(values, places, strict=True)).items()
         options = {name: values[name][place] for name, place in picks}
         try:
             variants.setdefault(game.replace(**options), len(variants))
-            used |= picks
+            used.update(picks)
         except ValueError as error:
             refused.append((picks, options | {"reason": str(error)}))
     # A value that works in no combination is a mistake. The error with the fewest such values in
@@ -178,47 +178,40 @@ class Sweep(Findings):
     2
     """
 
-    def __init__(
-        self,
-        ranking: dict[Game, _Trial],
-        confirmed: dict[Game, _Trial],
-        skipped: pd.DataFrame,
-        goal: Goal,
-        seed: int,
-        stopped: bool,
-    ) -> None:
-        """`ranking` and `confirmed` have the best variant first."""
+    def __init__(self, goal: Goal, skipped: pd.DataFrame, seed: int, stopped: bool) -> None:
         self.skipped, self.seed, self._stopped = skipped, seed, stopped
         self._options, self._is_ours = list(skipped.columns[:-1]), not callable(goal)
-        self.ranking, self.confirmed = self._table(ranking), self._table(confirmed)
-        self.best = next(iter(confirmed or ranking))
-        latest = confirmed | {game: ranking[game] for game in ranking if game not in confirmed}
-        self._best = best = latest.pop(self.best)
-        lags = {
-            g: stats.difference(t.loss, best.loss) for g, t in latest.items() if not t.no_contest
-        }
-        #: The variants that the best has not been shown to beat. The other leaders come first.
-        self._rivals = [self._name(game) for game, lag in lags.items() if lag.low <= 0]
-        shown = [*ranking][: max(_MOST_SHOWN, len(confirmed))]
-        self._names = [self._name(game, ranking[game].no_contest) for game in shown]
-        #: For the first games and for the new ones: the value of each variant that is shown.
-        self._stages: dict[str, list[Estimate | None]] = {}
-        for words, trials in ("first game", ranking), ("new game", confirmed):
-            values = {game: self._value(trial) for game, trial in trials.items()}
-            if games := max((value.games for value in values.values()), default=0):
-                self._stages[plural(games, words)] = list(map(values.get, shown))
         if callable(goal):
             self._measure = getattr(goal, "__name__", "goal").replace("<lambda>", "goal")
-            goal = f"highest {self._measure}"
+            self._aim = f"Highest {self._measure.lower()}"
         else:
-            self._measure, self._terms = _GOALS[goal], {_GOALS[goal]: MEASURES[_GOALS[goal]]}
-        bots = listing(best.players, "and")
+            self._measure, self._aim = _GOALS[goal], goal.capitalize()
+            self._terms = {self._measure: MEASURES[self._measure]}
+
+    def _conclude(self, ranking: dict[Game, _Trial], confirmed: dict[Game, _Trial]) -> Sweep:
+        """`ranking` and `confirmed` have the best variant first."""
+        self.ranking, self.confirmed = self._table(ranking), self._table(confirmed)
+        # A leader is judged by its new games, and any other variant by its first games.
+        unconfirmed = list(ranking.items())[len(confirmed) :]
+        (self.best, self._best), *others = [*confirmed.items(), *unconfirmed]
+        lags = {g: stats.difference(t.loss, self._best.loss) for g, t in others if not t.no_contest}
+        #: The variants that the best has not been shown to beat.
+        self._rivals = [self._name(game) for game, lag in lags.items() if lag.low <= 0]
+        shown = [*ranking][: max(_MOST_SHOWN, len(confirmed))]
+        names = {game: self._name(game, ranking[game].no_contest) for game in shown}
+        #: For the first games and for the new ones: the value of each variant that is shown.
+        self._stages: dict[str, dict[str, Estimate]] = {}
+        for words, trials in ("first game", ranking), ("new game", confirmed):
+            if values := {names[g]: self._value(trials[g]) for g in shown if g in trials}:
+                self._stages[plural(max(v.games for v in values.values()), words)] = values
+        bots = listing(self._best.players, "and")
         doubt = ", but not clearly" if self._rivals or not confirmed else ""
-        self._title = f"{goal.capitalize()} between {bots} bots: {self._name(self.best)}{doubt}"
-        if best.no_contest:
+        self._title = f"{self._aim} between {bots} bots: {self._name(self.best)}{doubt}"
+        if self._best.no_contest:
             self._title = "No contest: these variants hardly ever have a winner"
-        players = {f"Who played: {level}": who for level, who in best.players.items()}
+        players = {f"Who played: {level}": who for level, who in self._best.players.items()}
         self._background = findings.describe_rules({"best": self.best}) | players
+        return self
 
     def _table(self, trials: dict[Game, _Trial]) -> pd.DataFrame:
         # If an option has the name of a later column, such as `games`, that column replaces it.
@@ -241,26 +234,24 @@ class Sweep(Findings):
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw the best variants as they were first measured, and the leaders' new games."""
         label = self._terms.get(self._measure, self._measure)
-        words: dict[str, Any] = {"title": self._title, "label": label, "basis": f"seed {self.seed}"}
-        return draw_estimates(ax, self._names, self._stages, percent=self._is_ours, **words)
+        caption = Caption(self._title, label, f"seed {self.seed}", self._is_ours)
+        return draw_estimates(ax, caption, self._stages)
 
     def _blocks(self) -> Iterator[Block]:
         yield "title", self._title
         if self.confirmed.empty:
             yield "text", "It has not been confirmed in new games, and may be only the luckiest."
         elif self._rivals:
-            named = "; or ".join(
-                self._rivals if len(self._rivals) <= 3 else [*self._rivals[:3], "others"]
-            )
-            yield "text", f"These games cannot separate it from {named}."
+            named = self._rivals if len(self._rivals) <= 3 else [*self._rivals[:3], "others"]
+            yield "text", f"These games cannot separate it from {'; or '.join(named)}."
         elif len(self.ranking) > 1 and not self._best.no_contest:
             yield "text", "It is clearly ahead."
         warnings = [runs.STOPPED] if self._stopped else []
         yield from (("warning", words) for words in warnings + self._best.warnings)
-        table = pd.DataFrame(self._stages, self._names, dtype=object)
-        yield table.map(lambda value: format_estimate(value, self._is_ours) if value else "")
+        table = pd.DataFrame(self._stages, list(next(iter(self._stages.values()))), dtype=object)
+        yield table.map(format_estimate, "ignore", percent=self._is_ours).fillna("")
         level = " at the worst level" if len(self._best.players) > 1 else ""
-        shown = f"{len(self._names)} of {plural(len(self.ranking), 'variant')}"
+        shown = f"{len(table)} of {plural(len(self.ranking), 'variant')}"
         refused = f"The rules refuse {len(self.skipped):,} others. " if len(self.skipped) else ""
         yield "note", f'The table gives "{self._measure}"{level}, for {shown}. {refused}'
         why = "The leaders play new games, because the best of many is partly the luckiest."

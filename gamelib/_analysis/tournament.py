@@ -9,11 +9,11 @@ from numbers import Real
 
 import pandas as pd
 
-from gamelib._analysis import stats
-from gamelib._analysis.findings import Axes, Block, Findings, describe_rules, draw_estimates
+from gamelib._analysis import findings, stats
+from gamelib._analysis.findings import Axes, Block, Caption, Findings, draw_estimates
 from gamelib._analysis.matches import Played, Schedule
 from gamelib._analysis.runs import describe_start, engine_name, finish, labelled, seed_or_new
-from gamelib._analysis.stats import Estimate, estimates, format_estimate
+from gamelib._analysis.stats import Estimate, format_estimate
 from gamelib._bots.bots import Bot, as_bot, name_of
 from gamelib._model import Game, State, as_state, listing, plural, whole_number
 from gamelib._model.lint import lint
@@ -128,14 +128,14 @@ class Tournament(Findings):
         rows = [(*pair, *_score(met)) for pair, met in both.groupby(["bot", "opponent"])]
         self.pairs = pd.DataFrame(rows, columns=["bot", "opponent", *Estimate._fields])
 
-        by_bot = dict(iter(both.groupby("bot")))
-        names = [name for name in schedule.bots if name in by_bot]
-        rows = [(name, *_score(by_bot[name]), (fouls["bot"] == name).sum()) for name in names]
+        self._shares = {str(name): _score(games) for name, games in both.groupby("bot")}
+        names = [name for name in schedule.bots if name in self._shares]
+        rows = [(name, *self._shares[name], (fouls["bot"] == name).sum()) for name in names]
         table = pd.DataFrame(rows, columns=["bot", *Estimate._fields, "forfeits"])
         table = table.sort_values("estimate", ascending=False, kind="stable")
         ranks = table["estimate"].round(12).rank(method="min", ascending=False).astype(int)
         self.ranking = table.set_axis(pd.Index(ranks, name="rank"))
-        self._background = describe_rules({"game": self._start.game})
+        self._background = findings.describe_rules({"game": self._start.game})
         self._terms = _TERMS if self.forfeits.empty else _TERMS | {"forfeit": _FORFEIT}
 
     @property
@@ -147,16 +147,11 @@ class Tournament(Findings):
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw each bot's share of the points, with 95% intervals."""
-        names = zip(self.ranking["bot"], self.ranking["forfeits"], strict=True)
-        return draw_estimates(
-            ax,
-            [f"{name}\n{lost:,} forfeited" if lost else name for name, lost in names],
-            {"points": estimates(self.ranking)},
-            title=self._headline(),
-            label="share of points",
-            basis=f"{self._up_to}{self.ranking['games'].max():,} games each, seed {self.seed}",
-            line=0.5,
-        )
+        lost = dict(zip(self.ranking["bot"], self.ranking["forfeits"], strict=True))
+        shares = {f"{x}, {lost[x]:,} forfeited" if lost[x] else x: self._shares[x] for x in lost}
+        basis = f"{self._up_to}{self.ranking['games'].max():,} games each, seed {self.seed}"
+        caption = Caption(self._headline(), "share of points", basis)
+        return draw_estimates(ax, caption, {"points": shares}, line=0.5)
 
     def _headline(self) -> str:
         """A clear winner's interval is above all the others."""
@@ -173,7 +168,7 @@ class Tournament(Findings):
         yield "title", self._headline()
         table = self.cross_table.map(lambda x: f"{x:.0%}", na_action="ignore").fillna("")
         table = table.add_prefix("v ").rename_axis(index=None, columns=None)
-        table.insert(0, "share of points", list(map(format_estimate, estimates(self.ranking))))
+        table.insert(0, "share of points", [format_estimate(self._shares[x]) for x in table.index])
         table.insert(0, "rank", self.ranking.index)
         yield table
         for name, fouls in self.forfeits.groupby("bot", sort=False):

@@ -360,3 +360,43 @@ def test_names_and_reasons_stay_text():
 def test_a_bad_tournament_is_refused(arguments, message):
     with pytest.raises((TypeError, ValueError), match=message):
         tournament(TIC_TAC_TOE, **arguments)
+
+
+def test_a_bot_that_keeps_notes_on_a_game_sees_one_game_at_a_time():
+    last_seen = []
+
+    def follower(state, rng):
+        """Its note is gone again before the game ends."""
+        if last_seen and last_seen.pop() != state.history[:-2]:
+            raise ValueError("this is another game")
+        if len(state.history) < 2:
+            last_seen.append(state.history)
+        return anything(state, rng)
+
+    assert tournament(TIC_TAC_TOE, [follower, anything], games=100, seed=1).forfeits.empty
+
+
+def test_a_crash_late_in_a_match_is_reported_with_its_own_position():
+    def superstitious(state, rng):
+        if state.history == ("B@b2", "O@a1") or state.history == ("B@c3",):
+            os._exit(0)
+        return anything(state, rng)
+
+    found = tournament(TIC_TAC_TOE, [superstitious, "random"], games=400, seed=3)
+    assert 0 < len(found.forfeits) < 398
+    assert eval(found.forfeits.position[0]).history in [("B@b2", "O@a1"), ("B@c3",)]
+
+
+def test_a_fault_in_the_rules_is_not_blamed_on_a_bot():
+    class Crashing(Golf):
+        def apply(self, position, move):
+            raise ZeroDivisionError
+
+    class Stuck(Golf):
+        def allows(self, position, move):
+            return position.holes < 2
+
+    with pytest.raises(ZeroDivisionError):
+        tournament(Crashing(), [anything, anything], games=2, seed=1)
+    with pytest.raises(ValueError, match="no legal move"):
+        tournament(Stuck(), [anything, anything], games=2, seed=1)

@@ -297,3 +297,20 @@ def test_the_title_of_a_comparison_names_the_fair_variants():
     even, uneven = table_of(4000, 4000, games=10_000), table_of(90, 5, games=100)
     assert title(compare({"box": uneven, "rule": even}), "wins") == "Fair: rule"
     assert title(compare({"box": uneven, "rule": uneven}), "wins").startswith("No variant")
+
+
+def test_a_users_bot_is_not_taken_for_ours_because_of_its_name(monkeypatch, tmp_path):
+    def worst_move(self, state, rng=None):
+        return min(state.moves(), key=lambda move: state.play(move).scores[state.player])
+
+    def easy(state, rng):
+        return rng.choice(state.moves())
+
+    def greedy(state, rng):
+        return rng.choice(state.moves())
+
+    monkeypatch.setattr(MCTS, "__call__", worst_move)
+    found = report(TIC_TAC_TOE, [easy, greedy], 60, skill=[2], seed=1, workers=1)
+    assert list(found.verdicts.verdict == "no verdict") == [False, False, True, True]
+    found.save(tmp_path / "page.html")
+    assert "In every seat, greedy." in (tmp_path / "page.html").read_text(encoding="utf-8")
