@@ -18,7 +18,6 @@ from gamelib._model import MoveList as MoveList
 from gamelib._model import Position as Position
 from gamelib._model import SmallSet as SmallSet
 from gamelib._model import State as State
-from gamelib._model.state import OUTLETS as _OUTLETS
 from gamelib.games.terzetto import Terzetto as Terzetto
 from gamelib.games.tricole import Tricole as Tricole
 from gamelib.games.triplets import Triplets as Triplets
@@ -88,12 +87,3 @@ else:
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]
-
-
-# A state can save, draw and compile itself, but the model may not import the folders that do so.
-_OUTLETS.update(
-    save=lambda state, path: _import_module("gamelib._records").save(state, path),
-    stepper=lambda game: _import_module("gamelib._compiler.stepping").stepper_for(game),
-    export=lambda state, path: _import_module("gamelib._pictures").export(state, path),
-    show=lambda state: _import_module("gamelib._pictures").mimebundle(state),
-)

@@ -14,8 +14,6 @@ from gamelib._model.validation import listing, player_name
 if TYPE_CHECKING:
     from gamelib._model.game import Game
 
-OUTLETS: dict[str, Any] = {}  # TEMP
-
 
 class IllegalMove(ValueError):
     """A move that the rules forbid. `move` is what was tried, and `reason` is the rule it breaks.
