@@ -5,7 +5,7 @@ parameters are the context, which is described below, and the address for its re
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, TypeAlias
 
 #: A type and a value, such as "i64 %.7" or "i64 42".
@@ -20,6 +20,7 @@ _PROLOGUE = """start:
 %top = getelementptr i8, ptr %context, i64 16
 %end = getelementptr i8, ptr %context, i64 24"""
 _PRELUDE = f"""
+declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 define internal i32 @poll(ptr %context) noinline cold {{
 store i64 {FULL_TANK}, ptr %context
 %at = getelementptr i8, ptr %context, i64 8
@@ -33,13 +34,15 @@ ret i32 %status
 !2 = !{{!"regions"}}
 !3 = !{{}}
 """
+#: The prelude has taken the numbers below this.
+_FIRST_NUMBER = 4
 #: Anything larger would risk overflowing the stack of a thread.
 _LARGEST_ON_STACK = 8192
 #: A function with fewer instructions than this is inlined.
 _INLINE_BELOW = 1500
 _SPECULATE_UP_TO = 24
 _SIDE_EFFECT = re.compile(r"br |store |call \S+ @(?!llvm\.(?!mem))")
-_PARAMETER = re.compile(r"%a(\d+)")
+_PARAMETER, _NUMBER = re.compile(r"%a(\d+)"), re.compile(r"#(\d+)")
 
 
 def type_of(operand: Operand) -> str:
@@ -72,48 +75,68 @@ class Fragment(NamedTuple):
 
 
 class Module:
-    """What functions share: declarations, metadata, constants and the numbers of their checks."""
+    """What functions share: declarations, metadata, constants, other functions and faults.
+
+    Each of the last four has a number, which is written as "#12" until `link` replaces it.
+    """
 
     def __init__(self) -> None:
-        self.faults: dict[object, int] = {}
         self.uses_heap = False
         #: The bytes taken by large variables, and the instructions in functions defined so far.
         self.static_size = self.size = 0
-        self._globals: dict[str, str] = {}
-        self._functions: dict[Fragment, str] = {}
+        self.declarations: dict[str, str] = {}
+        self._numbers: dict[Hashable, str] = {}
+        self._definitions: dict[str, str] = {}
 
-    def declare(self, text: str) -> None:
-        self._globals[text] = text
+    def number(self, thing: Hashable) -> str:
+        return self._numbers.setdefault(thing, f"#{len(self._numbers)}")
 
     def metadata(self, node: str) -> str:
-        number = 4 + len(self._globals)
-        return self._globals.setdefault(node, f"!{number} = !{{{node}}}").partition(" ")[0]
+        number = self.number(node)
+        self._definitions[number] = f"!{number} = !{{{node}}}"
+        return f"!{number}"
 
     def constant(self, content: bytes) -> Operand:
-        text = "\\" + content.hex("\\") if content else ""
-        name = f"@table{len(self._globals)}.{len(content)}"
-        line = f'{name} = private constant [{len(content)} x i8] c"{text}", align 8'
-        return f"ptr {self._globals.setdefault(text, line).partition(' ')[0]}"
+        number, size = self.number(content), len(content)
+        name, text = f"@table{number}.{size}", "\\" + content.hex("\\") if content else ""
+        self._definitions[number] = f'{name} = private constant [{size} x i8] c"{text}", align 8'
+        return f"ptr {name}"
 
-    def define(self, fragment: Fragment, exported_as: str = "") -> str:
+    def define(self, fragment: Fragment) -> str:
         """Make a function of a fragment, once, and return its name."""
-        if fragment not in self._functions:
-            name = self._functions[fragment] = f"@{exported_as or f'f{len(self._functions)}'}"
-            parameters = "".join(f", {t} %a{n}" for n, t in enumerate(fragment.parameters))
-            linkage = "" if exported_as else "internal "
-            lines = [f"define {linkage}i32 {name}(ptr noalias %context, ptr %out{parameters}) {{"]
-            lines += _PROLOGUE, fragment.allocas, fragment.body
-            for n, result in enumerate(fragment.results):
-                lines.append(f"%out{n} = getelementptr i8, ptr %out, i64 {32 * n}")
-                lines.append(f"store {result}, ptr %out{n}, align 8")
-            faults = dict.fromkeys(re.findall(r"%fault(\d+)", fragment.body))
-            lines += "ret i32 0", *(f"fault{n}:\nret i32 {n}" for n in faults), "}"
-            self.declare("\n".join(lines))
+        if (number := self.number(fragment)) not in self._definitions:
+            self._definitions[number] = _function(f"internal i32 @f{number}", fragment)
             self.size += fragment.size
-        return self._functions[fragment]
+        return f"@f{number}"
 
-    def text(self) -> str:
-        return "\n".join([_PRELUDE, *self._globals.values()])
+    def link(self, entry: Fragment) -> tuple[str, dict[int, Hashable]]:
+        """The IR for `@entry` and all that it uses, and what each number in it stands for.
+
+        The numbers are given afresh, so that the text does not depend on what else is here.
+        """
+        parts, numbers = [_function("i32 @entry", entry)], dict[str, int]()
+
+        def renumber(found: re.Match[str]) -> str:
+            if found[0] not in numbers:
+                numbers[found[0]] = _FIRST_NUMBER + len(numbers)
+                parts.append(self._definitions.get(found[0], ""))
+            return str(numbers[found[0]])
+
+        text = "\n".join(_NUMBER.sub(renumber, part) for part in parts)  # `parts` grows meanwhile
+        declared = sorted(line for name, line in self.declarations.items() if f"@{name}(" in text)
+        things = {numbers[old]: thing for thing, old in self._numbers.items() if old in numbers}
+        return "\n".join([_PRELUDE, *declared, text]), things
+
+
+def _function(heading: str, fragment: Fragment) -> str:
+    parameters = "".join(f", {t} %a{n}" for n, t in enumerate(fragment.parameters))
+    lines = [f"define {heading}(ptr noalias %context, ptr %out{parameters}) {{"]
+    lines += _PROLOGUE, fragment.allocas, fragment.body
+    for n, result in enumerate(fragment.results):
+        lines.append(f"%out{n} = getelementptr i8, ptr %out, i64 {32 * n}")
+        lines.append(f"store {result}, ptr %out{n}, align 8")
+    faults = dict.fromkeys(re.findall(r"%fault(#\d+)", fragment.body))
+    return "\n".join([*lines, "ret i32 0", *(f"fault{n}:\nret i32 {n}" for n in faults), "}"])
 
 
 class Slot:
@@ -189,7 +212,8 @@ class Emitter:
 
     def external(self, name: str, result_type: str, *arguments: Operand) -> Operand:
         """Call one of LLVM's intrinsics, or a function of the C library."""
-        self.module.declare(f"declare {result_type} @{name}({', '.join(map(type_of, arguments))})")
+        types = ", ".join(map(type_of, arguments))
+        self.module.declarations[name] = f"declare {result_type} @{name}({types})"
         return self.instruction(result_type, f"call {result_type} @{name}({', '.join(arguments)})")
 
     # Memory
@@ -218,7 +242,6 @@ class Emitter:
         return f", !tbaa {self.module.metadata(f'{node}, {node}, i64 0')}"
 
     def copy(self, target: Operand, source: Operand, size: Operand) -> None:
-        self.module.declare("declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)")
         self._write(f"call void @llvm.memmove.p0.p0.i64({target}, {source}, {size}, i1 0)")
 
     def alloca(self, llvm_type: str) -> Operand:
@@ -242,7 +265,7 @@ class Emitter:
         self.module.static_size += size
         return self.offset(self.load("ptr", "ptr %end"), self.module.static_size - size)
 
-    def allocate(self, size: Operand, fault: object) -> Operand:
+    def allocate(self, size: Operand, fault: Hashable) -> Operand:
         """Fresh memory from the heap, which lasts until some function calls `release_heap`."""
         self.allocates = self.module.uses_heap = True
         start = self.load("ptr", "ptr %top")
@@ -309,15 +332,14 @@ class Emitter:
             self.jump(header, ", !llvm.loop !1")
         self.enter(after)
 
-    def check(self, flag: Flag, fault: object) -> None:
+    def check(self, flag: Flag, fault: Hashable) -> None:
         """Unless the flag is true, return from every function with the number of this fault."""
         if flag is not True:
-            number = self.module.faults.setdefault(fault, len(self.module.faults) + 1)
-            onward = self.new_block()
-            self.branch(flag or "i1 0", onward, Block(f"%fault{number}"), ", !prof !0")
+            onward, failed = self.new_block(), Block(f"%fault{self.module.number(fault)}")
+            self.branch(flag or "i1 0", onward, failed, ", !prof !0")
             self.enter(onward)
 
-    def stop(self, fault: object) -> None:
+    def stop(self, fault: Hashable) -> None:
         self.check(False, fault)
         self._end("unreachable")
 

@@ -23,7 +23,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from gamelib._compiler import backend
-from gamelib._compiler.emitter import FULL_TANK
+from gamelib._compiler.emitter import FULL_TANK, Fragment, Module
 from gamelib._compiler.source import Watch
 from gamelib._compiler.translator import Program
 from gamelib._compiler.types import (
@@ -79,6 +79,7 @@ class Engine:
         self.why, self.remedy = why, ""
         cells = len(game._playing_grid) if isinstance(game, BoardGame) else MAX_CELLS
         self._layouts = Layouts(next(width for width in (64, 128, 256) if cells <= width))
+        self._program = Program(self._layouts, self.watch)
         self._kernels: dict[object, Kernel] = {}
 
     @property
@@ -146,11 +147,11 @@ class Engine:
         """The kernel for arguments of these types, and the words to pass to it."""
         encoded = [(Const(self.game),), *map(self._encode, arguments)]
         key = function, tuple(each[0] for each in encoded)
-        if not (kernel := self._kernels.get(key)):
+        if key not in self._kernels:
             with off_the_clock(), _lock:
-                kernel = self._kernels.get(key) or Kernel(Program(*key, self._layouts, self.watch))
-                self._kernels[key] = kernel
-        return kernel, [word for each in encoded for word in each[1:]]
+                entry = self._program.translate(*key)
+                self._kernels.setdefault(key, Kernel(self._program.unit.module, entry))
+        return self._kernels[key], [word for each in encoded for word in each[1:]]
 
     def _encode(self, argument: Any) -> tuple[Any, ...]:
         """The type of an argument, followed by its words."""
@@ -178,12 +179,10 @@ class Engine:
 class Kernel:
     """One engine function of one game. It gets its machine code when it is first called."""
 
-    def __init__(self, program: Program) -> None:
-        module = program.unit.module
-        self._text = module.text()
-        self._faults: list[Any] = list(module.faults)
+    def __init__(self, module: Module, entry: Fragment) -> None:
+        self._text, self._faults = module.link(entry)
         self._heap_size, self._static_size = _HEAP_SIZE * module.uses_heap, module.static_size
-        self._parameters, self._has_result = program.parameters, program.has_result
+        self._parameters, self._has_result = entry.parameters, bool(entry.results)
         #: The level to which it has been optimised, its function, and how long it has run in all.
         self._level, self._seconds = -1, 0.0
         self._function: Any = None
@@ -219,16 +218,16 @@ class Kernel:
             assert poll.error is not None
             raise poll.error
         if status:
-            raise _error(*self._faults[status - 1])
+            raise _error(self._faults[status])
         return result.value if self._has_result else None
 
 
-def _error(kind: type[BaseException] | None, message: tuple[str, ...], where: object) -> Any:
-    if kind is None:
+def _error(fault: Any) -> BaseException:
+    if fault.error is None:
         remedy = "Look for a huge number, a cell off the board, a missing key or a sum of floats"
-        return Untranslatable("met a case that only Python can settle", remedy, str(where))
-    error = kind(*message)
-    error.add_note(f"It came from {str(where).rstrip(',')}, which was running compiled.")
+        return Untranslatable("met a case that only Python can settle", remedy, str(fault.where))
+    error: BaseException = fault.error(*fault.arguments)
+    error.add_note(f"It came from {str(fault.where).rstrip(',')}, which was running compiled.")
     return error
 
 

@@ -100,10 +100,12 @@ class Specialised(NamedTuple):
 
 
 class Program:
-    """An engine function and all that it calls, as a module of IR whose way in is `@entry`."""
+    """The functions of one game. Each is translated once, however many kernels call it."""
 
-    def __init__(self, entry: Any, types: tuple[Type, ...], layouts: Layouts, watch: Watch) -> None:
-        self.unit, self.watch, self.entry = Unit(layouts), watch, entry
+    def __init__(self, layouts: Layouts, watch: Watch) -> None:
+        self.unit, self.watch = Unit(layouts), watch
+        #: The engine function that is being translated.
+        self.entry: Any = None
         #: How many copies the loops that are being unrolled make of the code at hand.
         self.copies = 1
         #: Assigning a list to the position makes a new list in Python, but here it fills the old
@@ -111,6 +113,10 @@ class Program:
         self.replaced, self.has_aliases = "", False
         self._done: dict[Hashable, Specialised] = {}
         self._in_progress: list[FunctionType] = []
+
+    def translate(self, entry: Any, types: tuple[Type, ...]) -> Fragment:
+        """An engine function, with all that it calls. Its result is a whole number, or nothing."""
+        self.entry, self.unit.module.size = entry, 0
         for _ in range(200):
             with suppress(ListChanged):
                 code, kind = self.specialise(entry, types)
@@ -123,9 +129,7 @@ class Program:
             raise Untranslatable("replaces a list that may have a second name", remedy)
         ops = Operations(self.unit, Emitter(self.unit.module, code.parameters), True, False)
         result = Value(kind, ops.emit.inline(code, ops.emit.parameters))
-        self.has_result, self.parameters = result != NONE, code.parameters
-        results = [ops.operand(result)] if self.has_result else []
-        self.unit.module.define(ops.emit.finish(results), "entry")
+        return ops.emit.finish([] if result == NONE else [ops.operand(result)])
 
     def specialise(self, function: FunctionType, types: tuple[Type, ...]) -> Specialised:
         if found := self._done.get((function, types)):

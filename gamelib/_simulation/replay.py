@@ -126,7 +126,7 @@ def _turn_table(
     by_note, notes_so_far = defaultdict[str, list[object]](list), 0
     with ProgressBar(len(results), "games") as bar:
         for rows, moves in logs:
-            batch, facts, points, notes = follow(start, moves)
+            batch, facts, points, notes = follow(start, moves, with_notes=with_text)
             _check_results(rows, batch.turns, batch.scores)
             facts[4] += notes_so_far
             for name, part in zip(names, [*facts, *points], strict=True):
@@ -165,7 +165,7 @@ class Followed(NamedTuple):
     notes: Numbers
 
 
-def follow(start: State, log: Numbers) -> Followed:
+def follow(start: State, log: Numbers, with_notes: bool = False) -> Followed:
     """Play through whole games. ValueError if a move is not legal, or a game does not end."""
     game, position, size = start.game, start._position, len(log)
     games = np.count_nonzero(log == NO_MOVE)
@@ -173,7 +173,8 @@ def follow(start: State, log: Numbers) -> Followed:
     scores = np.empty((games, game.seats), position._score_dtype)
     facts = np.empty((5, size), np.int32)
     points = np.empty((1 + game.seats, size), np.int32 if scores.dtype == np.int64 else float)
-    notes, slots = np.empty((size, 2), np.int64), np.zeros(1 << size.bit_length(), np.int32)
+    notes = np.empty((size if with_notes else 0, 2), np.int64)
+    slots = np.zeros(1 << len(notes).bit_length(), np.int32)
     buffers = (array.ravel() for array in (winners, turns, scores, facts, points, notes, slots))
     rows = engine_for(game).run(_follow, position, turns_in(start), log, *buffers)
     if rows < 0:
@@ -216,18 +217,10 @@ def _follow(
         game.apply(position, move)
         if seat == CHANCE:
             continue
-        # Look the note up in a hash table, whose slots hold a place in `notes` plus 1.
-        low, high = game._note(before, move, position)
-        slot = times_plus(times_plus(high, _MIX, low), _MIX, 0)
-        slot = times_plus(slot ^ slot >> 32, _MIX, 0) >> 32
-        while True:
-            slot = (slot + 1) & (len(slots) - 1)
-            if not slots[slot]:
-                notes[2 * known], notes[2 * known + 1] = low, high
-                slots[slot] = known = known + 1
-            note = slots[slot] - 1
-            if notes[2 * note] == low and notes[2 * note + 1] == high:
-                break
+        note = 0
+        if len(notes):
+            note = _place_of(game._note(before, move, position), notes, slots, known)
+            known = max(known, note + 1)
         turn += 1
         facts[row], facts[size + row], facts[2 * size + row] = turn, seat, move
         facts[3 * size + row], facts[4 * size + row] = count_allowed(game, before, moves), note
@@ -236,6 +229,20 @@ def _follow(
             points[(1 + seat) * size + row] = position.scores[seat]
         row += 1
     return row
+
+
+def _place_of(note: tuple[int, int], notes: Buffer, slots: Buffer, known: int) -> int:
+    """Find a note among the `known` ones, or add it. `slots` is a hash table of places plus 1."""
+    low, high = note
+    slot = times_plus(times_plus(high, _MIX, low), _MIX, 0)
+    slot = times_plus(slot ^ slot >> 32, _MIX, 0) >> 32
+    while True:
+        slot = (slot + 1) & (len(slots) - 1)
+        if not slots[slot]:
+            notes[2 * known], notes[2 * known + 1], slots[slot] = low, high, known + 1
+        place: int = slots[slot] - 1
+        if notes[2 * place] == low and notes[2 * place + 1] == high:
+            return place
 
 
 def log_of(game: Game, games: Sequence[str]) -> Numbers:

@@ -209,6 +209,8 @@ def _play_there(parcel: Parcel, seed: int, proof: Played | None, games: range) -
         job = Job(start, tuple(bots), seed)
         if _proved != parcel.id:
             job.compile()
+            if not job.our_bots:  # the run is long, or no process would have been started for it
+                start.game._compile_steps()
             differs = proof and not (again := job.play(proof[0])).matches(proof[1])
             # A bot that goes by the clock never repeats a game, so its key has to do.
             if proof and differs and again.matches(job.play(proof[0])):

@@ -24,7 +24,7 @@ import numpy as np
 
 import gamelib
 from gamelib._bots.bots import name_of
-from gamelib._compiler.engine import engine_for, tiered
+from gamelib._compiler.engine import engine_for, expecting, tiered
 from gamelib._simulation.batches import Batch, Job
 from gamelib._simulation.keys import CopyError, Parcel, source_key
 from gamelib._simulation.replay import follow, log_of
@@ -119,7 +119,9 @@ class Store:
         seconds = _SECONDS_TO_CHECK
         if as_published:  # a study reads dozens of runs
             seconds = 0 if has_key else _SECONDS_IF_PUBLISHED
-        return self._sample_repeats(stored, Deadline(seconds))
+        # Optimising the search's code in full would take longer than these few games.
+        with tiered(), expecting(seconds=1):
+            return self._sample_repeats(stored, Deadline(seconds))
 
     def _rules_hold(self, stored: list[Played]) -> bool:
         """Whether these games' moves are legal today, and lead to the same results."""
