@@ -252,7 +252,8 @@ class Schedule:
         """Two of our own bots need no referee, so they play at the full speed of `simulate`."""
         game, results = self.start.game, defaultdict[int, list[tuple[int, float]]](list)
 
-        def keep(which: int, seating: Seating, games: range, batch: Batch) -> None:
+        def keep(which: int, seating: Seating, batch: Batch) -> None:
+            games = batch.games
             for n, *result in zip(games, batch.winners.tolist(), batch.scores[:, 0], strict=True):
                 number = n * self.seatings + which
                 results[number].append(tuple(result))

@@ -49,19 +49,22 @@ class Batch(NamedTuple):
     moves: list[str] | None = None
     #: Kept in place of the moves, for a house rule's random and greedy games.
     checksums: NDArray[np.uint32] | None = None
+    #: The numbers of these games in their run.
+    games: range = range(0)
     #: Whether any random number was drawn.
     by_chance: bool = True
-    #: How long the games took one core.
+    #: The time that one core needed for these games.
     seconds: float = 0.0
     #: The moves as numbers, if the job asked for them. See `Job.logs`.
     log: Numbers | None = None
 
     def part(self, first: int, stop: int) -> "Batch":
-        columns: list[Any] = [None if column is None else column[first:stop] for column in self[:5]]
+        columns: list[Any] = [None if column is None else column[first:stop] for column in self[:6]]
         seconds = self.seconds * len(columns[0]) / len(self.turns)
         return Batch(*columns)._replace(by_chance=self.by_chance, seconds=seconds)
 
     def matches(self, other: "Batch") -> bool:
+        """Whether the games went the same way."""
         pairs: Iterator[Any] = zip(self[:5], other[:5], strict=True)
         return all(np.array_equal(*pair) for pair in pairs)
 
@@ -77,7 +80,10 @@ class Job(NamedTuple):
 
     @property
     def in_engine(self) -> bool:
-        """Whether whole games run inside the engine. They are quick, so no moves are kept."""
+        """Whether all the bots are random or greedy.
+
+        Then whole games run inside the engine. They are quick to play again, so no moves are kept.
+        """
         return all(type(bot) is BasicBot for bot in self.bots)
 
     @property
@@ -97,10 +103,10 @@ class Job(NamedTuple):
             batch = self._play_in_engine(numbers, _NO_LOG)
         else:
             batch = self.play_with_logs(numbers)
-        return batch._replace(seconds=time.perf_counter() - began)
+        return batch._replace(games=games, seconds=time.perf_counter() - began)
 
     def compile(self) -> None:
-        """So that compiling is not taken for the time that a game needs."""
+        """Compile now, so that the wait is not counted as part of the first game."""
         if self.in_engine:
             self._play_in_engine(_NO_LOG, _NO_LOG)
         elif any(is_ours(type(bot)) and type(bot) is not BasicBot for bot in self.bots):

@@ -22,8 +22,6 @@ from gamelib._system.progress import Printout, say_once
 from gamelib._system.stopping import check_stop, interruptible
 
 T = TypeVar("T")
-#: Some games, by their numbers, and their results.
-Played = tuple[range, Batch]
 #: From a worker: the batch, if it was asked for any games, or an error; and what was printed.
 _Reply = tuple[Batch | Exception | None, str]
 
@@ -40,9 +38,7 @@ _LEARNS = "a rule or bot changes its own variables as it plays"
 class Runner:
     """Plays these games of a job, and hands each batch to `keep`, in any order, on this thread."""
 
-    def __init__(
-        self, job: Job, games: Iterable[range], keep: Callable[[range, Batch], None]
-    ) -> None:
+    def __init__(self, job: Job, games: Iterable[range], keep: Callable[[Batch], None]) -> None:
         self._job, self._keep, self._waiting = job, keep, list(games)
         self._left = sum(map(len, self._waiting))
         self._lock, self._began = threading.RLock(), time.perf_counter()
@@ -50,7 +46,7 @@ class Runner:
         self._pace, self._least, self._most = 0.0, 1, 1
         self._lanes, self._sharing = 1, True
         #: The first game that was played here. A copy of a user's code must repeat it.
-        self._proof: Played | None = None
+        self._proof: Batch | None = None
         self._needs_proof = not (job.our_bots and job.start.game._shipped)
         self._frees_the_gil = job.our_bots and engine_for(job.start.game).compiled
         self._in_threads = self._frees_the_gil and job.in_engine
@@ -69,10 +65,10 @@ class Runner:
             others = self._other_lanes(cores, executor)
             own = () if executor else here
             parallel.run_lanes(own, others, self._receive, finished=lambda: not self._left)
-            for played in self._lane(self._play_here, _SECONDS_HERE):  # those handed back
-                self._receive(played)
+            for batch in self._lane(self._play_here, _SECONDS_HERE):  # those handed back
+                self._receive(batch)
 
-    def _other_lanes(self, cores: int | None, executor: Executor | None) -> list[Iterator[Played]]:
+    def _other_lanes(self, cores: int | None, executor: Executor | None) -> list[Iterator[Batch]]:
         if executor:
             self._lanes = min(2 * cores if cores else EXECUTOR_LANES, self._left)
             return [self._on_executor(executor) for _ in range(self._lanes)]
@@ -85,11 +81,11 @@ class Runner:
             return [self._lane(self._job.play, _SECONDS_HERE) for _ in range(1, self._lanes)]
         return [] if in_a_pool else [self._in_process(nth) for nth in range(1, self._lanes)]
 
-    def _receive(self, played: Played) -> None:
-        self._keep(*played)
-        self._left -= len(played[0])
+    def _receive(self, batch: Batch) -> None:
+        self._keep(batch)
+        self._left -= len(batch.games)
 
-    def _lane(self, play: Callable[[range], Batch | None], seconds: float) -> Iterator[Played]:
+    def _lane(self, play: Callable[[range], Batch | None], seconds: float) -> Iterator[Batch]:
         while games := self._take(seconds):
             if (batch := play(games)) is None:
                 with self._lock:
@@ -97,7 +93,7 @@ class Runner:
                 return
             self._pace = (batch.seconds + 1e-6) / len(games)
             self._most = min(max(self._most, 32 * len(games)), _LARGEST_BATCH)
-            yield games, batch
+            yield batch
 
     def _take(self, seconds: float) -> range:
         """The next batch. They shrink towards the end, so that the lanes finish together."""
@@ -114,10 +110,10 @@ class Runner:
     def _play_here(self, games: range) -> Batch:
         batch = interruptible(partial(self._job.play, games), patience=1)
         if self._needs_proof and not self._proof:
-            self._proof = games[:1], batch.part(0, 1)
+            self._proof = batch.part(0, 1)
         return batch
 
-    def _in_process(self, nth: int) -> Iterator[Played]:
+    def _in_process(self, nth: int) -> Iterator[Batch]:
         def play(games: range) -> Batch | None:
             with suppress(ChildProcessError, parallel.WorkerError):  # it will be raised here too
                 return self._play_copy(worker.call, games)
@@ -142,7 +138,7 @@ class Runner:
         is_long = elapsed + to_come > nth * _WORTH_A_PROCESS
         return is_long or (elapsed > 0.01 and bool(parallel.idle()))
 
-    def _on_executor(self, executor: Executor) -> Iterator[Played]:
+    def _on_executor(self, executor: Executor) -> Iterator[Batch]:
         def play(games: range) -> Batch | None:
             if isinstance(executor, ThreadPoolExecutor):
                 return call_on(executor, self._job.play, games)
@@ -200,7 +196,7 @@ def call_on(executor: Executor | None, function: Callable[..., T], *arguments: o
 _proved = b""
 
 
-def _play_there(parcel: Parcel, seed: int, proof: Played | None, games: range) -> _Reply:
+def _play_there(parcel: Parcel, seed: int, proof: Batch | None, games: range) -> _Reply:
     """This runs in a worker. An error goes back as text, since it may not survive pickling."""
     global _proved
     printout = Printout()
@@ -211,9 +207,14 @@ def _play_there(parcel: Parcel, seed: int, proof: Played | None, games: range) -
             job.compile()
             if not job.our_bots:  # the run is long, or no process would have been started for it
                 start.game._compile_steps()
-            differs = proof and not (again := job.play(proof[0])).matches(proof[1])
-            # A bot that goes by the clock never repeats a game, so its key has to do.
-            if proof and differs and again.matches(job.play(proof[0])):
+            again = proof and job.play(proof.games)
+            # A bot that watches the clock never repeats a game. Then only its key can be checked.
+            if (
+                proof
+                and again
+                and not again.matches(proof)
+                and again.matches(job.play(proof.games))
+            ):
                 raise CopyError("a rule or bot plays differently in another process")
             _proved = parcel.id
         with printout.capturing():

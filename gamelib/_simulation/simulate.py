@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import closing, nullcontext
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -50,7 +50,7 @@ class Simulated(NamedTuple):
     """A run's table, and what else the balance lab needs to know about it."""
 
     table: pd.DataFrame
-    #: What a game took one core, whenever it was played.
+    #: The time that one core needed for a game, even if the game came from a store.
     seconds: float | None = None
     #: The moves of the games that the job wanted `logged`, or of as many as were at hand.
     log: Numbers | None = None
@@ -104,16 +104,16 @@ def run_job(
         say_once(detail)
     table = _Table(job, games)
 
-    def keep(numbers: range, batch: Batch) -> None:
-        table.add(numbers, batch)
+    def keep(batch: Batch) -> None:
+        table.add(batch)
         if stored:
-            stored.add(numbers, batch)
-        bar.update(len(numbers))
+            stored.add(batch)
+        bar.update(len(batch.games))
 
     try:
         with nullcontext() if store is None else closing(Store(store, job)) as stored:
-            for played in stored.read(games) if stored else ():
-                table.add(*played)
+            for batch in stored.read(games) if stored else ():
+                table.add(batch)
             if unplayed := table.unplayed():
                 job.compile()  # before the progress bar starts its clock
                 with ProgressBar(sum(map(len, unplayed)), "games") as bar:
@@ -192,10 +192,12 @@ class _Table:
             self.attrs |= {"moves_kept": False, "sample_key": sample_key(job, games)}
         else:
             self._columns["moves"] = np.empty(games, object)
-        self._sums, self._finished, self.seconds = BlockSums(games), [range(0)], 0.0
+        self._sums, self.seconds = BlockSums(games), 0.0
+        self._finished: list[range] = []
         self._logs: dict[range, Numbers] = {}
 
-    def add(self, games: range, batch: Batch) -> None:
+    def add(self, batch: Batch) -> None:
+        games = batch.games
         if np.abs(batch.scores).max() >= 2**31:
             raise OverflowError("a score is beyond 2,147,483,647, the most that the table holds")
         values = SOLE_WINNER.take(batch.winners), *batch.scores.T, batch.turns, batch.moves
@@ -210,13 +212,15 @@ class _Table:
         self._finished.append(games)
 
     def unplayed(self) -> list[range]:
+        """The gaps between the batches that have been added."""
         self._finished.sort(key=lambda games: games.stop)
-        stops = [*(games.start for games in self._finished[1:]), self.attrs["games"]]
-        return list(filter(None, map(range, (games.stop for games in self._finished), stops)))
+        end = range(self.attrs["games"], self.attrs["games"])
+        neighbours = pairwise([range(0), *self._finished, end])
+        return [range(a.stop, b.start) for a, b in neighbours if a.stop < b.start]
 
     def log(self) -> Numbers | None:
         """The moves of the first games, up to the first batch that came without them."""
-        in_order = sorted(self._finished[1:], key=lambda games: games.start)
+        in_order = sorted(self._finished, key=lambda games: games.start)
         logs = [self._logs[games] for games in takewhile(self._logs.__contains__, in_order)]
         return np.concatenate(logs) if logs else None
 
@@ -224,7 +228,8 @@ class _Table:
         columns = self._columns
         index: pd.Index[int] = pd.RangeIndex(self.attrs["games"], name="game")
         if gaps := self.unplayed():
-            rows = np.concatenate([np.arange(games.start, games.stop) for games in self._finished])
+            parts = [np.arange(games.start, games.stop) for games in self._finished or [range(0)]]
+            rows = np.concatenate(parts)
             columns, index = {name: column[rows] for name, column in columns.items()}, index[rows]
             self.attrs["unplayed"] = [[gap.start, gap.stop] for gap in gaps]
         frame = pd.DataFrame(columns, index=index, copy=False)

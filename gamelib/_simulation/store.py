@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import gamelib
 from gamelib._bots.bots import name_of
@@ -28,18 +29,19 @@ from gamelib._compiler.engine import engine_for, expecting, tiered
 from gamelib._simulation.batches import Batch, Job
 from gamelib._simulation.keys import CopyError, Parcel, source_key
 from gamelib._simulation.replay import follow, log_of
-from gamelib._simulation.runner import Played
 from gamelib._system import parallel
 from gamelib._system.files import cache_folder, source_digest, write_atomically
 from gamelib._system.progress import say_once
 from gamelib._system.stopping import Deadline, check_stop, interruptible
 
 _FORMAT = 2
+_STORED_FIELDS = "winners", "turns", "scores", "moves", "checksums", "by_chance", "seconds"
 _DAMAGE = OSError, EOFError, zlib.error, ValueError, TypeError, KeyError, OverflowError
-#: A file's first and last games are always played again. Then come more, one in every `_STRIDE`,
-#: for as long as these seconds allow.
-_STRIDE, _SECONDS_TO_CHECK, _SECONDS_IF_PUBLISHED = 20, 1.0, 0.05
-#: A bot that counts its calls or fills a cache changes its own key. That is no edit.
+#: The sample that is played again always has a file's first and last games. Then it takes one game
+#: in every `_SAMPLE_STEP`, for as long as these seconds allow.
+_SAMPLE_STEP, _SECONDS_TO_CHECK, _SECONDS_IF_PUBLISHED = 20, 1.0, 0.05
+#: The key of a bot that counts its calls or fills a cache changes as it plays, although nobody has
+#: edited it. For each such key, these are the keys that the same bot had before.
 _earlier_keys: dict[str, list[str]] = {}
 
 
@@ -59,33 +61,34 @@ class Store:
         bots = list(map(name_of, job.bots))
         self._heading = {"start": repr(job.start), "bots": bots, "seed": job.seed}
         self._file: gzip.GzipFile | None = None
-        self._writing = not (self._published and job.in_engine)  # those are quicker to play
-        #: Game 0, if it has been played again. For a bot that learns, it is part of the run.
+        # Random and greedy games are quick to play again, so they are not worth the reader's disk.
+        self._writing = not (self._published and job.in_engine)
+        #: Game 0, if it has been played again as part of a sample.
         self._first: Batch | None = None
 
     def _key_now(self) -> str:
         return source_key(self._job.start, *self._job.bots, self._job.seed)
 
-    def read(self, games: int) -> Iterator[Played]:
-        """What is here of games 0 to `games - 1`, each once, if they would be played so today."""
-        seen, doubted = np.zeros(games, bool), False
+    def read(self, games: int) -> Iterator[Batch]:
+        """The valid stored games with numbers below `games`. No game comes twice."""
+        seen, rejected_some = np.zeros(games, bool), False
         for file in self._files():
-            heading, stored = _read(file, self._job.start.game.seats)
-            stored = [part for played in stored for part in _unseen(*played, seen)]
-            is_whole = sum(len(numbers) for numbers, _ in stored) == games
+            heading, batches = _read(file, self._job.start.game.seats)
+            batches = [part for batch in batches for part in _parts_wanted(batch, seen)]
+            is_whole = sum(len(batch.games) for batch in batches) == games
             as_published = self._published and is_whole and self._root in file.parents
-            if stored and not self._holds(heading, stored, as_published):
-                doubted = True
+            if batches and not self._is_valid(heading, batches, as_published):
+                rejected_some = True
                 continue
-            for numbers, batch in stored:
-                seen[numbers.start : numbers.stop] = True
-                yield numbers, batch
+            for batch in batches:
+                seen[batch.games.start : batch.games.stop] = True
+                yield batch
             if seen.all():
                 return
-        if self._first and not seen[0]:
-            self.add(range(1), self._first)
-            yield range(1), self._first
-        if doubted:
+        if self._first and not seen[0]:  # a bot that learns must not play its first game twice
+            self.add(self._first)
+            yield self._first
+        if rejected_some:
             say_once(
                 f"today's rules and bots do not repeat some games of {self._name} in "
                 f"{self._root}, so these are played afresh"
@@ -102,35 +105,38 @@ class Store:
                     if self._heading.items() <= _heading_of(file, file.stat().st_size).items():
                         yield file
 
-    def _holds(self, heading: dict[str, Any], stored: list[Played], as_published: bool) -> bool:
-        """Whether today's rules and bots would have played these games."""
-        job, shipped = self._job, self._job.start.game._shipped
-        # A whole published run is kept even if our own bots have changed since.
+    def _is_valid(self, heading: dict[str, Any], batches: list[Batch], as_published: bool) -> bool:
+        """Whether today's rules and bots would play the same games.
+
+        Our own bots are trusted if gamelib's source is unchanged, or if a whole published run is
+        being read. If the game is ours too, there is nothing to check. If it is a house rule, a few
+        games are followed, in case it reads something that its key cannot see. Any other bot must
+        repeat a sample. Format 1 has no key, so there every game is followed first.
+        """
+        job, is_our_game, has_key = self._job, self._job.start.game._shipped, heading["format"] > 1
         trust_bots = job.our_bots and (as_published or heading["source"] == source_digest())
-        if trust_bots and shipped:
+        if trust_bots and is_our_game:
             return True
-        # Format 1 has no key to show that the rule is the same, so every game must show it.
-        has_key = heading["format"] > 1
-        check_all = not (has_key or (shipped and (as_published or job.in_engine)))
-        if check_all and not self._rules_hold(stored):
+        trust_rules = has_key or (is_our_game and (as_published or job.in_engine))
+        if not (trust_rules or self._rules_allow(batches)):
             return False
-        if trust_bots and not job.in_engine:  # so only the rule may have changed, unseen by its key
-            return self._rules_hold([(stored[0][0][:10], stored[0][1].part(0, 10))])
+        if trust_bots and not job.in_engine:
+            return self._rules_allow([batches[0].part(0, 10)])
         seconds = _SECONDS_TO_CHECK
         if as_published:  # a study reads dozens of runs
             seconds = 0 if has_key else _SECONDS_IF_PUBLISHED
         # Optimising the search's code in full would take longer than these few games.
         with tiered(), expecting(seconds=1):
-            return self._sample_repeats(stored, Deadline(seconds))
+            return self._sample_repeats(batches, Deadline(seconds))
 
-    def _rules_hold(self, stored: list[Played]) -> bool:
+    def _rules_allow(self, batches: list[Batch]) -> bool:
         """Whether these games' moves are legal today, and lead to the same results."""
         job = self._job
         with tiered(), suppress(ValueError):  # which means that a move is no longer legal
-            for numbers, batch in stored:
+            for batch in batches:
                 check_stop()
                 if batch.moves is None:
-                    again = job.play(numbers)
+                    again = job.play(batch.games)
                 else:
                     again = follow(job.start, log_of(job.start.game, batch.moves)).batch
                 if not batch.matches(again._replace(moves=batch.moves)):
@@ -138,17 +144,16 @@ class Store:
             return True
         return False
 
-    def _sample_repeats(self, stored: list[Played], deadline: Deadline) -> bool:
+    def _sample_repeats(self, batches: list[Batch], deadline: Deadline) -> bool:
         size = 200 if self._job.in_engine and engine_for(self._job.start.game).compiled else 1
-        places = [
-            (numbers, batch, n) for numbers, batch in stored for n in range(0, len(numbers), size)
-        ]
+        places = [(batch, n) for batch in batches for n in range(0, len(batch.games), size)]
         # The last game shows whether a bot has learnt from those before it.
-        sample = [places[0], *places[1:][-1:], *places[_STRIDE:-1:_STRIDE]]
-        for done, (numbers, batch, n) in enumerate(sample):
+        sample = [places[0], *places[1:][-1:], *places[_SAMPLE_STEP:-1:_SAMPLE_STEP]]
+        for done, (batch, n) in enumerate(sample):
             if done >= 2 and deadline.is_set():
                 break
-            if not batch.part(n, n + size).matches(self._play_again(numbers[n : n + size])):
+            part = batch.part(n, n + size)
+            if not part.matches(self._play_again(part.games)):
                 return False
         return True
 
@@ -158,12 +163,13 @@ class Store:
             self._first = self._first or interruptible(lambda: job.play(range(1)), patience=1)
             if games == range(1):
                 return self._first
-        if self._key_now() != self._key:  # it learns, so let a copy play, and learn in its place
+        # A bot that learns would be changed by these games, so a copy of it plays them elsewhere.
+        if self._key_now() != self._key:
             with suppress(OSError, CopyError, parallel.WorkerError), parallel.borrow() as worker:
                 return worker.call(_play_copy, Parcel(job.start, *job.bots), job.seed, games)
         return interruptible(lambda: job.play(games), patience=1)
 
-    def add(self, games: range, batch: Batch) -> None:
+    def add(self, batch: Batch) -> None:
         """If the disk fails, the store loses its games, but the run goes on."""
         try:
             if self._writing and not self._file:
@@ -174,8 +180,8 @@ class Store:
                 about = {"format": _FORMAT, "version": gamelib.__version__}
                 self._file.write(_line(about | {"source": source_digest()} | self._heading))
             if self._writing and self._file:
-                columns = {name: getattr(batch, name) for name in Batch._fields if name != "log"}
-                self._file.write(_line({"first": games.start, **columns}))
+                columns = {name: getattr(batch, name) for name in _STORED_FIELDS}
+                self._file.write(_line({"first": batch.games.start, **columns}))
                 self._file.flush()
         except OSError as error:
             self._writing = False
@@ -199,7 +205,7 @@ def publish(store: Path) -> None:
     for run in sorted(path for path in store.iterdir() if path.is_dir()):
         files, packed, lines, taken = _files_in(run), run / "games.bz2", list[Any](), set[int]()
         for file in files:
-            heading, *batches = [*_records(file)] or [{}]
+            heading, *batches = [*_lines(file)] or [{}]
             numbers = {b["first"] + n for b in batches for n in range(len(b["moves"] or ()))}
             if numbers and taken.isdisjoint(numbers):  # or else a newer file has replaced this one
                 lines, taken = (lines or [heading]) + batches, taken | numbers
@@ -222,7 +228,7 @@ def _line(record: dict[str, Any]) -> bytes:
     return b"%08x %s\n" % (zlib.crc32(text), text)
 
 
-def _records(file: Path) -> Iterator[dict[str, Any]]:
+def _lines(file: Path) -> Iterator[dict[str, Any]]:
     """The lines up to the first that is damaged."""
     with suppress(*_DAMAGE), (bz2 if file.suffix == ".bz2" else gzip).open(file) as lines:
         for line in lines:
@@ -233,31 +239,31 @@ def _records(file: Path) -> Iterator[dict[str, Any]]:
 
 @lru_cache(maxsize=4096)
 def _heading_of(file: Path, size: int) -> dict[str, Any]:
-    return next(_records(file), {})
+    return next(_lines(file), {})
 
 
-def _read(file: Path, seats: int) -> tuple[dict[str, Any], list[Played]]:
-    records, stored = _records(file), []
-    heading = next(records, {})
+def _read(file: Path, seats: int) -> tuple[dict[str, Any], list[Batch]]:
+    lines, batches = _lines(file), []
+    heading = next(lines, {})
     with suppress(*_DAMAGE):
-        for record in records if heading["format"] <= _FORMAT and "source" in heading else ():
-            first, count = int(record["first"]), len(record["turns"])
-            checksums = record["checksums"]
+        for line in lines if heading["format"] <= _FORMAT and "source" in heading else ():
+            first, count, checksums = int(line["first"]), len(line["turns"]), line["checksums"]
             batch = Batch(
-                np.array(record["winners"], np.int8).reshape(count),
-                np.array(record["turns"], np.int32),
-                np.array(record["scores"]).reshape(count, seats),
-                record["moves"],
+                np.array(line["winners"], np.int8).reshape(count),
+                np.array(line["turns"], np.int32),
+                np.array(line["scores"]).reshape(count, seats),
+                line["moves"],
                 None if checksums is None else np.array(checksums, np.uint32),
-                bool(record["by_chance"]),
-                float(record["seconds"]),
+                range(first, first + count),
+                bool(line["by_chance"]),
+                float(line["seconds"]),
             )
-            stored.append((range(first, first + count), batch))
-    return heading, sorted(stored, key=lambda played: played[0].start)
+            batches.append(batch)
+    return heading, sorted(batches, key=lambda batch: batch.games.start)
 
 
-def _unseen(numbers: range, batch: Batch, seen: Any) -> list[Played]:
-    """The stretches of a batch whose games are wanted, and not yet `seen`."""
-    flags = np.concatenate([[True], seen[numbers.start : numbers.stop], [True]])
+def _parts_wanted(batch: Batch, seen: NDArray[np.bool_]) -> list[Batch]:
+    """The stretches of a batch whose games have a place in `seen`, and have not been seen yet."""
+    flags = np.concatenate([[True], seen[batch.games.start : batch.games.stop], [True]])
     edges = np.flatnonzero(np.diff(flags)).tolist()
-    return [(numbers[a:b], batch.part(a, b)) for a, b in zip(edges[::2], edges[1::2], strict=True)]
+    return list(map(batch.part, edges[::2], edges[1::2]))
