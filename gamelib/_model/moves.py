@@ -268,8 +268,13 @@ def nth_place(moves: MoveList, n: int) -> int:
         passed += count_bits(moves._word[word - 1])
         chosen, skipped = (word, passed) if n >= passed else (chosen, skipped)
     lanes, at = moves._lanes, sets.nth_bit(moves._word[chosen], n - skipped)
-    cell = at // lanes
-    return moves._lane[at - cell * lanes] + cell + chosen * (MAX_LANES // lanes)
+    cell = at * _RECIPROCALS[lanes] >> 16
+    cells_in_a_word = MAX_LANES * _RECIPROCALS[lanes] >> 16
+    return moves._lane[at - cell * lanes] + cell + chosen * cells_in_a_word
+
+
+#: `n * _RECIPROCALS[lanes] >> 16` equals `n // lanes` for a small n, and is much faster.
+_RECIPROCALS = (0, *((1 << 16) // lanes + 1 for lanes in range(1, MAX_LANES + 1)))
 
 
 def nth_move(moves: MoveList, n: int) -> int:

@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 
 from gamelib._model import moves as move_lists
 from gamelib._model.game import Game, lead, winning_sides
-from gamelib._model.moves import NO_MOVE, MoveList, nth_move, nth_place, nth_way, ways_in
+from gamelib._model.moves import NO_MOVE, MoveList, nth_move, nth_place, nth_way, places_in, ways_in
 from gamelib._model.position import CHANCE, Position, check_scores, copy_of
-from gamelib._model.sets import times_plus
+from gamelib._model.sets import set_of, times_plus
 from gamelib._system.stopping import check_stop
 
 UNCHECKED_ARITHMETIC = True  # compiled, integers wrap at 64 bits and no index is negative
@@ -86,9 +86,16 @@ def find_moves(game: Game, position: Position, moves: MoveList) -> None:
 
 
 def count_allowed(game: Game, position: Position, moves: MoveList) -> int:
+    """How many moves are legal. The order does not matter here, so it avoids `nth_move`."""
     if game._allows_everything:
         return len(moves)
-    return sum(1 for n in range(len(moves)) if game.allows(position, nth_move(moves, n)))
+    count = sum(1 for n in range(moves._singles) if game.allows(position, moves._single[n]))
+    for group in range(moves._groups):
+        first, bits, palette = moves._group[group]
+        for way in range(move_lists.count_ways(palette, moves._mix)):
+            move = first + move_lists.way_from(palette, moves._mix, way)
+            count += sum(1 for n in set_of(bits) if game.allows(position, move + n))
+    return count
 
 
 def any_move(moves: MoveList, rng: Stream) -> int:
@@ -169,30 +176,27 @@ def _weight(game: Game, position: Position, move: int) -> float:
 
 def greedy_move(game: Game, position: Position, moves: MoveList, rng: Stream) -> int:
     """The move that leaves the mover with the biggest lead, or NO_MOVE. Luck breaks ties."""
-    side, ways = position.player % game._sides, ways_in(moves)
+    side, places = position.player % game._sides, places_in(moves)
     chosen, best, ties = -1, 0.0, 0  # `chosen` is the index of one of the `ties` for the best lead
-    n = place = way = 0  # counting the place and the way beside n saves a division
-    while n < len(moves):
-        alike = 1
-        if n < moves._placings:
-            move = nth_place(moves, place) + nth_way(moves, way)
-            if game._shipped and way == 0 and game._ways_tie(position, move):
-                alike = ways  # this move stands for all the ways to colour its place
-            place, way = (place + 1, 0) if way + alike == ways else (place, way + 1)
-        else:
-            move = nth_move(moves, n)
-        if game.allows(position, move):
-            after = copy_of(position)
-            game.apply(after, move)
-            ahead = lead(game, after, side)
-            if ties == 0 or ahead > best:
-                best, ties = ahead, 0
-            if ahead == best:
-                ties += alike
-                lot = below(rng, ties)
-                if lot < alike:
-                    chosen = n + lot
-        n += alike
+    index = 0
+    for n in range(places + moves._singles):  # a single move counts as a place with one way
+        place = nth_place(moves, n) if n < places else moves._single[n - places]
+        ways, alike = ways_in(moves) if n < places else 1, 1
+        if game._shipped and ways > 1 and game._ways_tie(position, place + nth_way(moves, 0)):
+            ways, alike = 1, ways  # the first way to colour this place stands for them all
+        for way in range(ways):
+            move = place + nth_way(moves, way) if n < places else place
+            if game.allows(position, move):
+                after = copy_of(position)
+                game.apply(after, move)
+                ahead = lead(game, after, side)
+                if ties == 0 or ahead > best:
+                    best, ties = ahead, 0
+                if ahead == best:
+                    ties += alike
+                    lot = below(rng, ties)
+                    chosen = index + lot if lot < alike else chosen
+            index += alike
     return nth_move(moves, chosen) if ties else NO_MOVE
 
 

@@ -63,7 +63,8 @@ class Position:
         note_ending(self, reason)
 
 
-# In compiled code, the next three functions do nothing.
+# In compiled code, the next three functions do nothing. It draws no pictures, and the compiler
+# checks the type of each score itself.
 
 
 def note_award(position: Position, seat: int, points: float, cells: Iterable[int]) -> None:

@@ -114,6 +114,7 @@ class State:
     def play(self, *moves: str) -> State:
         """The state after these moves. `IllegalMove` names the rule that one of them breaks."""
         state = self
+        # Once a game has been played thousands of moves this way, compiled code takes over.
         stepper = self._game._notation.stepper or self._game._stepper_if_due()
         for text in moves:
             state = stepper.play(state, text) if stepper else state._after(state._legal(text))

@@ -118,7 +118,7 @@ class Terzetto(BoardGame):
             position.shake_on_show, position.player = move, position.seat_with_shaker
             return
         seat = self._seat_in_turn(position)
-        if self.colour_of(move):
+        if self.colour_of(move):  # a pass has no colour
             self._place_three_marbles(position, seat, move)
         position.passes_in_succession = position.passes_in_succession + 1 if move == PASS else 0
         self._finish_turn_of(position, seat)

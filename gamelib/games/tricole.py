@@ -79,10 +79,10 @@ class Tricole(BoardGame):
         """A marker changes the colour of its hex. Two passes or a full board end the game."""
         seat, board = position.player, self.board_in(position)
         cell, marker = self.cell_of(move), self.colour_of(move)
-        if marker:
+        if marker:  # a pass has no marker
             colour = MIXED[board[cell]][marker]
             board[cell] = colour
-            if seat != CHANCE and colour != BROWN:
+            if seat != CHANCE and colour != BROWN:  # a house rule may let chance add markers
                 self._score_tricoles_through(position, board, cell)
 
         position.passes_in_succession = position.passes_in_succession + 1 if move == PASS else 0
@@ -94,7 +94,10 @@ class Tricole(BoardGame):
             self.give_turn(position, (seat + 1) % self.seats)
 
     def _score_tricoles_through(self, position: Position, board: Board, cell: int) -> None:
-        """A line through the hex is a point if it spells a tricole that is new to your sheet."""
+        """A line through the hex is a point if it spells a tricole that is new to your sheet.
+
+        A line with an empty or a brown hex spells NO_TRICOLE, which is ticked from the start.
+        """
         ticked = position.ticks_on_sheet[position.player if self.scoresheet == "own" else 0]
         colour_on = board._colours  # the same as `board[cell]`, but faster
         for a, b, c in board.grid.lines(3)[cell]:

@@ -116,7 +116,7 @@ class Triplets(BoardGame):
         seat, board = position.player, self.board_in(position)
         cell, colour = self.cell_of(move), self.colour_of(move)
         points: float = 0
-        if colour:
+        if colour:  # a move that a house rule adds may have no piece
             board[cell] = colour
             position.pieces_left_in_colour[colour] -= 1
             if position.pieces_left_in_colour[colour] == 0:
