@@ -36,7 +36,9 @@ from gamelib._system.stopping import Deadline, Stopped, check_stop, interruptibl
 #: A process first tries to stop a slow bot itself. After these extra seconds it is killed.
 _GRACE = 5.0
 _SECONDS_TO_LOAD = 60.0
-_LONGEST_REASON, _MOST_PRINTED, _LONGEST_ROUND = 1000, 2000, 200
+_LONGEST_REASON, _MOST_PRINTED = 1000, 2000
+#: The most games that are played side by side. More take more memory, and are no faster.
+_LONGEST_ROUND = 64
 #: These two fouls put a bot out of the tournament. Otherwise everyone would wait for it again.
 _CRASHED, _TOO_SLOW = "ended the process that it played in", "took more than"
 
@@ -164,17 +166,14 @@ class Schedule:
         self._progress, self._executor = progress, executor
         self._lanes = cores or (EXECUTOR_LANES if executor else parallel.cores())
         game = self.start.game
-        judged_by_score = game.seats > 1 or type(game).standing_of_seat is Game.standing_of_seat
+        # In a game for one, `simulate` gives only the score, and a house rule may rank otherwise.
+        by_score = game.seats > 1 or type(game).standing_of_seat is Game.standing_of_seat
         users_bots = [name for name, player in self.bots.items() if not is_ours(type(player))]
         try:
             parcels = parallel.parallel_map(self._send, users_bots, self._lanes)
             self._parcels = dict(zip(users_bots, parcels, strict=True))
             for match in self._matches:
-                if (
-                    judged_by_score
-                    and not match.openings
-                    and set(users_bots).isdisjoint(match.pair)
-                ):
+                if by_score and not match.openings and set(users_bots).isdisjoint(match.pair):
                     self._simulate(match, cores)
             # These first games show which bots keep notes, before any are played side by side.
             self._play([round for round in self.results()[1] if round.games[0] < self.seatings])
@@ -199,8 +198,8 @@ class Schedule:
         unbroken = self._unbroken & {rest.pair for rest in missing}
         yield from (match for match in self._matches if match.pair in unbroken)
         size = min(self.games // (8 * self._lanes) + 1, _LONGEST_ROUND)
-        for rest in missing:
-            for first in range(0, 0 if rest.pair in unbroken else len(rest.games), size):
+        for rest in (rest for rest in missing if rest.pair not in unbroken):
+            for first in range(0, len(rest.games), size):
                 yield rest._replace(games=rest.games[first : first + size], side_by_side=True)
 
     def _play(self, rounds: list[_Round]) -> None:
@@ -287,6 +286,7 @@ def _referee(start: State, players: list[Parcel | Bot], round: _Round) -> Iterat
         for played in (played for group in groups for played in _side_by_side(group, entrants)):
             yield played
             if played.puts_out:
+                # If a process died with several turns in hand, only a replay can say which did it.
                 again = any(entrant.died_in_unknown_game for entrant in entrants)
                 break
         else:
@@ -300,6 +300,7 @@ _LiveGame: TypeAlias = Generator[tuple[int, Turn] | Played, Any, None]
 
 
 def _side_by_side(games: list[_LiveGame], entrants: list["_Entrant"]) -> Iterator[Played]:
+    """Take each game on until it waits for a bot, and then ask the bot that has more to do."""
     waiting: list[list[tuple[_LiveGame, Turn]]] = [[], []]  # for each bot
     answered: list[tuple[_LiveGame, Reply | None]] = [(game, None) for game in games]
     while answered:
@@ -327,6 +328,7 @@ def _play_game(start: State, players: list[Parcel | Bot], round: _Round, number:
     for seats in seatings[which]:
         # Chance and each seat have their own random numbers, so that no bot can foresee a shake.
         rngs = {seat: default_rng([*seed, 1 + seat]) for seat in range(CHANCE, game.seats)}
+        # `told` counts the moves that each bot has been sent.
         state, moves, told = start, list(start.history[known:]), [0, 0]
         while (seat := state.player) is not None:
             check_stop()
@@ -391,11 +393,9 @@ class _Entrant:
         return False
 
     def _call(self, method: str, *arguments: object) -> Any:
-        if self._worker:
-            return self._worker.call(
-                _call_there, method, *arguments, timeout=self._seconds + _GRACE
-            )
-        return getattr(self._here, method)(*arguments)
+        if not self._worker:
+            return getattr(self._here, method)(*arguments)
+        return self._worker.call(_call_there, method, *arguments, timeout=self._seconds + _GRACE)
 
 
 def _too_slow(seconds: float) -> str:

@@ -13,7 +13,7 @@ import pandas as pd
 from gamelib._bots.bots import NAMED
 from gamelib._model import Game, State, listing
 from gamelib._records import LIMIT, Record, RecordError, read_record
-from gamelib._simulation.batches import turns_in
+from gamelib._simulation.batches import SOLE_WINNER, turns_in, winning_bits
 from gamelib._simulation.simulate import describe
 
 Played = str | os.PathLike[str] | State
@@ -114,10 +114,9 @@ def _most_common(games: list[Game]) -> Game | None:
 
 def _table(records: dict[str, Record], game: Game) -> pd.DataFrame:
     ends, seats = [_recoloured(r.state, game) for r in records.values()], range(game.seats)
-    won = [{seat % game._sides for seat in end.winners} for end in ends]
     names = [record.names or [None] * game.seats for record in records.values()]
     columns = {
-        "winner": [float(sides.pop() if len(sides) == 1 else "nan") for sides in won],
+        "winner": SOLE_WINNER[list(map(winning_bits, ends))],
         **{f"score_{seat}": [end.scores[seat] for end in ends] for seat in seats},
         "turns": [turns_in(end) for end in ends],
         "moves": [" ".join(end.history) for end in ends],
@@ -131,7 +130,7 @@ def _table(records: dict[str, Record], game: Game) -> pd.DataFrame:
     sat = [Counter(_who(record, seat) for record in records.values()) for seat in seats]
     same = all("" not in who and (who - sat[0]).total() <= 1 + len(ends) // 20 for who in sat)
     anybody = "people and bots" if set().union(*sat) & set(NAMED) else "people"
-    players = [(min(who) if len(who) == 1 else "") or anybody for who in sat]
+    players = [min(who) if len(who) == 1 and "" not in who else anybody for who in sat]
     table.attrs = describe(game.start(), players, None) | {"same_players": same, "by_chance": False}
     return table
 

@@ -12,10 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
+import nbformat
 import pytest
 from matplotlib.figure import Figure
 
-from gamelib import Game, Interrupted, Terzetto, Tricole, Triplets, simulate, tournament
+from gamelib import Game, Interrupted, Terzetto, Tricole, Triplets, class_bots, simulate, tournament
 from tests.simulation.test_elsewhere import run_script
 from tests.variants import TIC_TAC_TOE
 
@@ -400,3 +401,21 @@ def test_a_fault_in_the_rules_is_not_blamed_on_a_bot():
         tournament(Crashing(), [anything, anything], games=2, seed=1)
     with pytest.raises(ValueError, match="no legal move"):
         tournament(Stuck(), [anything, anything], games=2, seed=1)
+
+
+def test_a_handed_in_bot_that_keeps_notes_starts_each_match_afresh(tmp_path):
+    source = """
+games = []
+def my_bot(state, rng):
+    if len(state.history) < 2:
+        games.append(())
+    assert len(games) <= 10 and games[-1] == state.history[:-2]
+    games[-1] = state.history
+    return rng.choice(state.moves())
+"""
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    nbformat.write(notebook, tmp_path / "Ann.ipynb")
+    bots = class_bots(tmp_path) | {"a": "random", "b": "random"}
+    found = tournament(TIC_TAC_TOE, bots, games=8, seed=1, workers=1)
+    assert "Ann" in found.cross_table
+    assert found.forfeits.empty
