@@ -3,8 +3,8 @@
 const FIELDS = "input:not([type=file]), select, textarea";
 const TYPING = "input:not([type=range], [type=checkbox]), select, textarea";
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-// Clicking these twice means twice. After any other control, the second half of a double click
-// would land on whatever the first half brought up, so it is dropped.
+// A double click on one of these counts twice. On any other control the second click is dropped,
+// because it would land on whatever the first one had brought up.
 const REPEATABLE = new Set(["go", "undo", "redo", "step", "tool"]);
 const DOUBLE_TAP = 350; // milliseconds
 const PATIENCE = 4000; // milliseconds without an answer from the kernel, before saying so
@@ -31,6 +31,7 @@ class Kernel {
     this.session?.kernelChanged.disconnect(this.disconnected, this);
   }
 
+  // The bots play only while at least one view of the board is on the page.
   countViews(change) {
     this.views.count += change;
     this.post({ do: "on_page", value: this.views.count > 0 });
@@ -79,6 +80,8 @@ class Kernel {
     }
   }
 
+  // While a user's bot thinks, ask for what it has printed. Once a new position has stayed for a
+  // moment, ask for its fallback image.
   painted({ serial, mayPrint }) {
     this.heard();
     clearInterval(this.timers.refresh);
@@ -172,6 +175,7 @@ class BoardView {
     this.scrollToTheAction();
   }
 
+  // After a repaint, keep the focus on the same control, or move it into or out of a dialog.
   keepFocus(focused, purpose, hadDialog) {
     const lost = !focused.isConnected || purposeOf(focused) !== purpose;
     const same = () => this.all("button, input, select").find((control) => purposeOf(control) === purpose);
@@ -185,14 +189,14 @@ class BoardView {
     }
   }
 
-  // The keyboard follows the turn to another player's board, and goes once to a hint.
+  // The keyboard's focus leaves a cell for a new hint, or for the board of the player to move.
   shouldLeave(cell) {
     const [old, hint] = [this.hint, this.find("[data-hinted]")?.dataset.move];
     this.hint = hint;
     return (hint && hint !== old) || (this.find("[data-waiting]") && !("own" in cell.dataset));
   }
 
-  // The cells are a single tab stop: a hint if there is one, or else where the keyboard last was.
+  // Where the keyboard's focus starts. Tab stops at only this one of all the cells.
   home() {
     const stops = ["[data-hinted]", `[data-own][data-cell="${this.lastCell}"]`, "[data-legal]", "[data-own]", ".gl-tray button"];
     return stops.reduce((found, selector) => found ?? this.find(selector), null) ?? this.root;
@@ -203,6 +207,7 @@ class BoardView {
     if (this.device === "keyboard") element.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
+  // Show the current move in the list and, on a phone, the board of the player to move.
   scrollToTheAction() {
     const [leaf, pan] = [this.find(".gl-leaf"), this.find(".gl-pan")];
     const current = leaf?.querySelector("[aria-current=true]");
@@ -230,6 +235,7 @@ class BoardView {
     this.showAim();
   }
 
+  // Show the preview or the warning for the control that is pointed at, without asking the kernel.
   showAim() {
     const home = this.home();
     for (const stop of this.all('[data-cell][tabindex="0"]')) if (stop !== home) stop.tabIndex = -1;
@@ -257,7 +263,8 @@ class BoardView {
     const { do: action, value, field, move, warns, confirm } = control.dataset;
     if (control.ariaDisabled === "true" || this.kernel.dead) return;
     // A finger or a key cannot hover, so its first press only shows the preview or the warning.
-    const mustAim = this.device !== "mouse" && (warns ?? (this.device === "touch" ? confirm : undefined)) !== undefined;
+    const needsTwoTaps = this.device === "touch" && confirm !== undefined;
+    const mustAim = needsTwoTaps || (this.device !== "mouse" && warns !== undefined);
     if (mustAim && this.aim !== control) {
       this.lastClick = {};
       return this.aimAt(control);
@@ -304,9 +311,9 @@ class BoardView {
     if (action) this.send(action, field ? [...field, value] : value);
   }
 
-  // Jupyter takes letters as commands: R changes a cell and X cuts it. A person who is looking at
-  // the board means them for the board, if it has just appeared and they are its keys, or if the
-  // cell that would be changed is off the screen. J and K only move between cells.
+  // Jupyter takes letters as commands: R changes a cell and X cuts it. So the board takes a letter
+  // that was probably meant for it: one of its own keys just after it appears, or any letter while
+  // the selected cell is off the screen. J and K are left alone, as they only move between cells.
   catchStrayKey(event) {
     const { key, target } = event;
     if (this.root.contains(target) || key === "Shift") return;
@@ -402,7 +409,8 @@ function nearest(from, [dx, dy], cells) {
   return cells.reduce((a, b) => (distance(b) < distance(a) ? b : a), from);
 }
 
-// Patching may turn one control into another. The slider's buttons change only their values.
+// Patching may turn one control into another, and this tells them apart. The slider's buttons
+// keep their purpose although their values change.
 function purposeOf(element) {
   const { do: action, value, field } = element?.dataset ?? {};
   return [element?.nodeName, action, field, action === "go" ? element.ariaLabel : value].join();

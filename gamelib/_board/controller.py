@@ -167,8 +167,7 @@ class Controller:
             self.bots.prepare(session)
         if session.at_latest and not session.paused:
             self.bots.take_turn(session, self._play_on)
-        if self.hint_wanted or (self.ratings_shown and not self.bots.thinking):
-            self._rate()
+        self._rate_if_wanted()
 
     def do_on_page(self, shown: bool) -> None:
         """Bots stop when the board is closed or its cell is run again, and go on if it returns."""
@@ -252,14 +251,16 @@ class Controller:
     def do_hint(self, _: None) -> None:
         self._view_to_move()
         self.hint_wanted = True
-        self._start_jobs()
+        self._rate_if_wanted()
 
     def do_ratings(self, _: None) -> None:
         self.ratings_shown = not self.ratings_shown
-        self._start_jobs()
+        self._rate_if_wanted()
 
-    def _rate(self) -> None:
+    def _rate_if_wanted(self) -> None:
         state = self.session.state
+        if self.bots.thinking or not (self.hint_wanted or self.ratings_shown):
+            return
         if self.ratings is not None:
             self._show_ratings(self.ratings)
         elif state.player not in (None, CHANCE) and not state._why_stuck():

@@ -72,18 +72,6 @@ def _classes(styles: str) -> str:
     return _attribute("class", " ".join(f"gl-{word}" for word in styles.split(".") if word) or None)
 
 
-def styled(kind: str, **classes: object) -> str:
-    """`styled("div.seat", won=True, active=False)` is "div.seat.won"."""
-    return ".".join([kind, *(name for name, applies in classes.items() if applies)])
-
-
-def row(label: str, *contents: Content) -> Html:
-    """A row of a dialog. An empty one keeps its place, so that those below it keep the focus."""
-    controls = join(*contents)
-    group = tag("div.choices", controls, role="group", aria_label=label)
-    return tag("div.row", controls and (tag("span.label", label), group), hidden=not controls)
-
-
 def button(kind: str, content: Content, value: object = None, **attributes: object) -> Html:
     """`button("go.chip", "Back", 3)` has the class `gl-chip`, and sends the action "go" with 3."""
     action, _, style = kind.partition(".")

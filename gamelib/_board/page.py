@@ -5,25 +5,35 @@ Elements keep their places from one repaint to the next, so that the keyboard's 
 
 import contextlib
 import functools
+import time
 import traceback
 from collections.abc import Iterator, Sequence
 
 from gamelib._board.controller import Controller
-from gamelib._board.dialogs import dialog
 from gamelib._board.html import Content, Html, button, drawn, icon, icon_button, sentence, svg, tag
 from gamelib._board.session import Session
-from gamelib._board.setup import subtitle
+from gamelib._board.setup import in_plain_words, row, subtitle
 from gamelib._model import CHANCE, State, listing, plural
 from gamelib._pictures.shapes import Box, Circle, Point, Shape, Text, svg_points, text_width
 from gamelib._pictures.view import Cell, Refusal, View, team_name, view_of
+from gamelib._records import LIMIT
 
 _FINGER = 28  # pixels. A narrow screen scrolls sideways rather than have smaller cells.
+#: A rating's colour depends on how far it is behind the best one.
+_RATING_PAINTS = (0.03, "accent"), (0.15, "muted"), (2, "alarm")
 _KEYBOARD = tag(
     "div.keyboard",
     icon("keys"),
     tag("span.off", "Keys go to the notebook. Click the board to play with the keyboard."),
     tag("span.on", "Keys go to the board. Press Esc to give them back to the notebook."),
 )
+_KEYS = {
+    "Arrows": "move over the board",
+    "Enter": "play there",
+    "U, I": "undo, redo",
+    "H, V": "hint, ratings",
+    "Esc": "back to the notebook",
+}
 # Most cells and moves are the same from one repaint to the next.
 _cached_tag = functools.lru_cache(maxsize=4096, typed=True)(tag)
 _cached_button = functools.lru_cache(maxsize=1024, typed=True)(button)
@@ -34,7 +44,7 @@ def paint(board: Controller) -> tuple[Html, dict[str, str]]:
     """The page, and a preview of each move, so that hovering need not wait for the kernel."""
     try:
         stage = Stage(board)
-        return _page(board, stage), stage.previews()
+        return _page(board, stage), {move: stage.preview(move) for move in stage.moves.values()}
     except Exception as error:  # previews run a house rule's own code
         board.jobs.failure, board.dialog = error, ""
         way_out = None if board.session.undo_target() is None else button("undo", "Undo")
@@ -43,10 +53,10 @@ def paint(board: Controller) -> tuple[Html, dict[str, str]]:
 
 def _page(board: Controller, stage: "Stage") -> Html:
     view, printed = stage.view, board.bots.printout.text
-    open_dialog, warning = dialog(board, view), _pass_warning(view) if board.choosing else ""
+    open_dialog, warning = _dialog(board, view), _pass_warning(view) if board.choosing else ""
     table = tag("div.table", _status(board, view, warning), stage.picture(), stage.tray(warning))
     body = tag("div.body", table, _panel(board, view), inert=bool(open_dialog))
-    heading = tag("div", tag("small", "Printed by bots"), button("clear.quiet", "Clear"))
+    heading = tag("div.bar", tag("small", "Printed by bots"), button("clear.quiet", "Clear"))
     printout = tag("div.printout", heading, tag("div.printed", tag("pre", printed), tabindex=0))
     return tag(
         "div.page",
@@ -110,22 +120,18 @@ def _sign(board: Controller) -> Content:
 
 def _status(board: Controller, view: View, warning: str) -> Html:
     """Screen readers announce each line of this whenever it changes."""
-    stuck = view.state._why_stuck().replace("`", "")
-    problem = f"in the rules, {stuck}" if stuck else ("" if board.dialog else board.refusal)
+    headline, problem = _headline(board, view), "" if board.dialog else board.refusal
+    if stuck := view.state._why_stuck().replace("`", ""):
+        headline, problem = f"{_mover(view)} has no legal move", f"in the rules, {stuck}"
     guidance = sentence(problem) if problem else _guidance(board, view)
-    lines = {
-        "span.event": _last_move(view),
-        "b.headline": f"{_mover(view)} has no legal move" if stuck else _headline(board, view),
-        "span.guidance" + ".refusal" * bool(problem): guidance,
-        "span.warning": warning,  # shown only when the player reaches for Pass
-    }
-    moods = {
-        "over": view.state.over,
-        "yours": board.session.awaits_person,
-        "thinking": board.bots.thinking,
-    }
-    spoken = (tag(kind, text, aria_live="polite", aria_atomic=True) for kind, text in lines.items())
-    return tag(f"div.status.{'.'.join(filter(moods.get, moods))}", spoken)
+    spoken = functools.partial(tag, aria_live="polite", aria_atomic=True)
+    return tag(
+        "div.status",
+        spoken("span.event", _last_move(view)),
+        spoken("b.headline", headline, data_thinking=board.bots.thinking),
+        spoken("span.guidance.refusal" if problem else "span.guidance", guidance),
+        spoken("span.warning", warning),  # it is shown only when the player reaches for Pass
+    )
 
 
 def _last_move(view: View) -> str:
@@ -161,6 +167,7 @@ def _guidance(board: Controller, view: View) -> str:
     if view.state.over:
         totals = _totals(view.state)
         winning = {totals[seat % len(totals)] for seat in view.state.winners}
+        # If the highest score did not win, the player is told why.
         why = "The fewest points win." if winning == {min(totals)} else "Points do not decide it."
         return f"{view.ending()} {why}" if winning - {max(totals)} else view.ending()
     if board.hint_wanted and "ratings" in board.jobs.running:
@@ -182,7 +189,7 @@ def _pass_warning(view: View) -> str:
         return ""
     if after.player is None:
         is_lost = after.winners and seat not in after.winners
-        return f"Passing ends the game{f': {_who_wins(view, after)}' if is_lost else ''}."
+        return "Passing ends the game" + (f": {_who_wins(view, after)}." if is_lost else ".")
     replies = sorted(after.moves(), key=lambda move: "@" in move)  # a pass is the likeliest
     with contextlib.suppress(Exception):  # a fault in a rule is shown when play gets there
         for end in map(after.play, replies):
@@ -209,38 +216,34 @@ class Stage:
             with contextlib.suppress(Refusal):
                 if view.after(move := view.move_at(name)) or self.large_moves:
                     self.moves[name] = move
-        # With gravity several cells lead to one move. Only the cell where it lands is marked.
-        self.marked = {
-            c: m for c, m in self.moves.items() if view.after(m) and view.cell_of(m) == c
-        }
+        # With gravity several cells lead to one move. Only the cell where it lands has a dot.
+        legal = ((cell, move) for cell, move in self.moves.items() if view.after(move))
+        self.marked = {cell: move for cell, move in legal if view.cell_of(move) == cell}
 
     def picture(self) -> Html:
         art, hint, cells = self.view.picture(self.choosing), self.board.hint, self.cells
         dots = (Circle(*self._spot(self.own[c]), 6.5, "accent", "paper", 2) for c in self.marked)
-        least = _FINGER * art.width / (2 * _reach(cells[0])) if cells else 0
+        least_width = _FINGER * art.width / (2 * _radius(cells[0])) if cells else 0
         picture = drawn(
             art,
             tag("g", svg(dots), aria_hidden=True),
-            tag("g.hinted", hint and self._preview(hint), aria_hidden=True),
+            tag("g.hinted", hint and self.preview(hint), aria_hidden=True),
             tag("g", data_preview=True, aria_hidden=True),
             tag("g.ratings", svg(self._ratings()), aria_hidden=True),
             tag("g", map(self._cell, cells)),
             tag("g", self._areas()),
             kind="stage",
-            style=f"max-width: {art.width / 8:.0f}em; --gl-least: {least:.0f}px",
+            style=f"max-width: {art.width / 8:.0f}em; --gl-least: {least_width:.0f}px",
             role="application" if cells else "img",
             aria_label="Board. Arrow keys move, Enter plays." if cells else str(self.view.state),
         )
         return tag("div.pan", picture, data_seat=len(self.own) < len(cells) and str(self.holder))
 
-    def previews(self) -> dict[str, str]:
-        return {move: self._preview(move) for move in self.moves.values()}
-
-    def _preview(self, move: str) -> Html:
+    def preview(self, move: str) -> Html:
         shapes, gain = self.view.preview(move), _gain(self.view.state, self.view.after(move))
         if gain and (cell := self.own.get(self.view.cell_of(move) or "")):
-            (x, y), reach = cell.centre, 0.7 * _reach(cell)
-            shapes = [*shapes, *_badge(x + reach, max(12, y - reach), _number(gain, "+"))]
+            (x, y), out = cell.centre, 0.7 * _radius(cell)
+            shapes = [*shapes, *_badge(x + out, max(12, y - out), _number(gain, "+"))]
         return svg(shapes)
 
     def _spot(self, cell: Cell) -> Point:
@@ -249,15 +252,18 @@ class Stage:
 
     def _ratings(self) -> Iterator[Shape]:
         """On each cell, the rating of the move that a click would make, or of the best there."""
-        view, ratings = self.view, self.board.ratings or []
+        view, ratings = self.view, self.board.ratings
+        if not (ratings and self.board.ratings_shown):
+            return
+        # The worst come first here, so that each dictionary ends up with the best.
         rated = {view.cell_of(rating.move): rating for rating in reversed(ratings)}
-        if self.choosing and ratings:
+        if self.choosing:
             best = {view.rating_key(rating.move): rating for rating in reversed(ratings)}
             rated = {c: r for c, m in self.marked.items() if (r := best.get(view.rating_key(m)))}
-        for cell in self.cells if self.board.ratings_shown else ():
+        for cell in self.cells:
             if (rating := rated.get(cell.name)) and cell.seat in (None, view.mover()):
                 behind = 1 if rating.vague else ratings[0].value - rating.value
-                paint = "accent" if behind < 0.03 else "muted" if behind < 0.15 else "alarm"
+                paint = next(paint for limit, paint in _RATING_PAINTS if behind < limit)
                 text = "low" if rating.vague else f"{rating.value:.0%}"
                 yield from _badge(*self._spot(cell), text, paint)
 
@@ -304,12 +310,12 @@ class Stage:
                 buttons.append(_keyed("tool.tool", content, label, key, value=label, **aria))
         moves = self.view.buttons() if self.choosing or buttons else []
         for move in moves:
-            forced, is_pass = len(moves) == 1 and not self.tools, move == "pass"
-            kind = "move.primary" if forced or move == board.hint else "move"
+            is_forced = len(moves) == 1 and not self.tools  # so Enter may play it
+            kind = "move.primary" if is_forced or move == board.hint else "move"
             label = move.capitalize().replace(":", " ") if move[:2].isalpha() else move
-            data = {"value": move, "data_primary": forced, "data_warns": is_pass and bool(warning)}
-            off = not self.choosing
-            buttons.append(_keyed(kind, label, label, "x" * is_pass, aria_disabled=off, **data))
+            key, warns = ("x", bool(warning)) if move == "pass" else ("", False)
+            data = {"value": move, "data_primary": is_forced, "data_warns": warns}
+            buttons.append(_keyed(kind, label, label, key, aria_disabled=not self.choosing, **data))
         if self.rolling:
             buttons.append(button("roll.primary", self.view.chance_verb, data_primary=True))
         if session.state.over:
@@ -331,7 +337,7 @@ def _keyed(kind: str, content: Content, label: str, key: str, **attributes: obje
     return button(kind, content, data_key=key or None, title=title, **attributes)
 
 
-def _reach(cell: Cell) -> float:
+def _radius(cell: Cell) -> float:
     return max(y - cell.centre[1] for _, y in cell.outline)
 
 
@@ -358,8 +364,8 @@ def _panel(board: Controller, view: View) -> Html:
     seats = [_seat(board, view, seat) for seat in range(view.game.seats)]
     memory = view.state.memory.items() if view.game._view else ()  # a board of text shows it
     return tag(
-        "div.panel" + ".reviewing" * (board.tab == "review"),
-        tag("div.seats" + ".many" * (len(seats) > 2), seats),
+        "div.panel",
+        tag("div.seats", seats, data_many=len(seats) > 2),
         tag("div.totals", _teams(view), _tally(board) if board.session.attempt.counts else None),
         tag("div.memory", (tag("span", f"{name}: ", tag("b", str(v))) for name, v in memory)),
         tag("div.best", _best_moves(board, view) if board.ratings_shown else None),
@@ -377,16 +383,17 @@ def _seat(board: Controller, view: View, seat: int) -> Html:
         "weaker here": board.bots.note and player.agent in ("easy", "medium", "hard"),
         team_name(view.person(seat), sides): sides < view.game.seats,
     }
-    active, won = seat == view.mover(), seat in view.state.winners
+    flag = view.flag(seat, "winner")
     return tag(
-        "div.seat" + ".active" * active + ".won" * won + ".carded" * bool(card),
+        "div.seat",
         None if view.draft_pool else drawn(view.icon(seat), kind="emblem"),  # its card has colours
         tag("span.name", view.names[seat], tag("small", " · ".join(filter(notes.get, notes)))),
-        tag("span.flag", view.flag(seat, "winner")),
+        tag("span.flag", flag),
         tag("b.score", _number(view.state.scores[seat]), title="Points"),
         drawn(card, kind="card") if card else None,
         role="group",
         aria_label=view.names[seat],
+        data_flag=flag,
     )
 
 
@@ -394,14 +401,14 @@ def _teams(view: View) -> Iterator[Html]:
     totals, sides = _totals(view.state), view.game._sides
     for team in range(sides) if sides < view.game.seats else ():
         total = _number(totals[(team - view.first) % sides])
-        yield tag("span", f"T{team_name(team, sides)[1:]} ", tag("b", total))
+        yield tag("span", team_name(team, sides).title() + " ", tag("b", total))
 
 
 def _tally(board: Controller) -> str:
     """A lone player's count of games, and their record."""
     attempt = board.session.attempt
     losses, wins = board.history.tally(attempt)
-    games = f"Game {losses + (attempt.won is None)}" + ", with help" * attempt.helped
+    games = f"Game {losses + (attempt.won is None)}" + (", with help" if attempt.helped else "")
     if board.session.state.winners and attempt.helped:
         games = "A win with help sets no record"
     elif attempt.won and wins and not losses:
@@ -436,7 +443,8 @@ def _tabs(board: Controller, view: View) -> Html:
     elif not rounds:  # until there are moves to list, a newcomer is told the aim
         more = button("dialog", (icon("rules"), "How to play"), "rules")
         content = tag("div.welcome", tag("p", view.rules()[0][1]), more)
-    names = ["moves"] + ["points"] * view.lists_points + ["review"] * session.line[-1].over
+    offered = {"moves": True, "points": view.lists_points, "review": session.line[-1].over}
+    names = filter(offered.get, offered)
     tabs = (button("tab.tab", n.capitalize(), n, aria_pressed=n == board.tab) for n in names)
     return tag("div.tabbed", tag("div.tabs", tabs), tag(f"div.leaf.{board.tab}", content))
 
@@ -459,11 +467,11 @@ def _moves(session: Session, rounds: dict[int, tuple[int, int]]) -> Html:
         move, gain = line[ply]._last, _gain(line[ply - 1], line[ply])
         content = move, _cached_tag("b", _number(gain, "+")) if gain else None
         more = {"aria_current": ply == current, "tabindex": -1, "title": move}
-        row = rows.setdefault(count, [_cached_tag("span")] * seats)
-        row[seat] = _cached_button("go.move", content, ply, **more)
-    items = (_cached_tag("li", _cached_tag("i", str(count)), *row) for count, row in rows.items())
+        cells = rows.setdefault(count, [_cached_tag("span")] * seats)
+        cells[seat] = _cached_button("go.move", content, ply, **more)
+    items = (_cached_tag("li", _cached_tag("i", str(n)), *cells) for n, cells in rows.items())
     is_dense = seats > 3 or any(len(line[ply]._last) > 11 for ply in rounds)
-    return tag("ol.rounds" + ".dense" * is_dense, items)
+    return tag("ol.rounds", items, data_dense=is_dense)
 
 
 def _points(session: Session, rounds: dict[int, tuple[int, int]]) -> Iterator[Html]:
@@ -490,6 +498,72 @@ def _slider(ply: int, last: int) -> Html:
         jump("next", "Forward one move", min(ply + 1, last)),
         jump("last", "To the latest move", last),
     )
+
+
+# Dialogs, which open over the board
+
+
+def _dialog(board: Controller, view: View) -> Html | None:
+    """The dialog that is open, if any."""
+    name, _, seat = board.dialog.partition(" ")
+    problem = board.refusal and in_plain_words(view, board.refusal)
+    action = button("dialog.primary", "Back to the game")
+    content: Content
+    if name == "setup" and (setup := board.setup):
+        title, content = "New game", setup.form()
+        problem = setup.problem and in_plain_words(setup.view, setup.problem)
+        label = "Start" if setup.picker() is None else "Deal the rest and start"
+        action = button("start.primary", label)
+    elif name == "rules":
+        title, content = f"How to play {type(view.game).__name__}", _rules(view)
+    elif name == "record":
+        title, content = "Save or open a game", _saving(board)
+    elif name == "sheet":
+        shown, names = int(seat or board.holder or 0), enumerate(view.names)
+        title, content = "Scoresheets", drawn(view.scoresheet(shown), kind="sheet")
+        chips = (button("dialog.chip", s, f"sheet {n}", aria_pressed=n == shown) for n, s in names)
+        action = tag("div.choices", chips, action)
+    else:
+        return None
+    close = icon_button("dialog", "close", "Close", data_key="escape")
+    message = tag("p.problem" if problem else "p", problem, board.notice, role="status")
+    head, foot = tag("div.bar", tag("b.title", title), close), tag("div.bar", message, action)
+    parts = head, tag("div.dialog-body", content, tabindex=-1), foot
+    return tag("div.veil", tag("div.dialog", parts, role="dialog", aria_label=title))
+
+
+def _rules(view: View) -> Iterator[Html]:
+    sections = [(tag("dt", heading), tag("dd", text)) for heading, text in view.rules()]
+    keys = [tag("span", tag("kbd", key), meaning) for key, meaning in (_KEYS | view.keys).items()]
+    yield tag("dl.rules", sections, tag("dt", "Keyboard"), tag("dd.keys", keys))
+    yield tag("p.empty", view.credit)
+
+
+def _saving(board: Controller) -> Iterator[Html]:
+    def savers(what: str, part: str) -> Content:
+        return button("download", f"Download {what}", part), button("save", f"Save {what}", part)
+
+    beside = button("save", "Save beside the notebook", "game")
+    yield row("This game", button("download", "Download", "game"), beside)
+    pictures = [button("download", f"{s} picture", f".{s.lower()}") for s in ("SVG", "PNG")]
+    earlier = None if board.session.at_latest else savers("the moves up to here", "position")
+    yield row("This position", pictures, earlier)
+    games = []
+    for key, game in board.history.others(board.session).items():
+        date = tag("small", time.strftime("%d %b, %H:%M", time.localtime(game.time)))
+        games.append(button("bring_back.entry", (tag("span.name", game.title), date), key))
+    chooser = button("choose-file", "Open a file…")
+    file = tag("input", type="file", hidden=True, data_limit=LIMIT)
+    yield row("Open", chooser, file, games and tag("div.history", games))
+    text = "\n" + board.record("typed")  # HTML drops a first newline
+    box = tag("textarea", text, spellcheck="false", rows=6, data_input="type", aria_label="Record")
+    yield row("The record", box, tag("small", "Add a note after #, or type another game."))
+    load, discard = button("load", "Load the text"), button("type", "Show this game instead")
+    is_another = board.typed is not None and not board.typed_notes()
+    yield row("Your text", (load, savers("the text", "typed"), discard) if is_another else None)
+
+
+# Scores and names
 
 
 def _gain(before: State, after: State | None) -> float:

@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from gamelib._board.html import Content, Html, button, drawn, row, sentence, tag
+from gamelib._board.html import Content, Html, button, drawn, join, sentence, tag
 from gamelib._board.session import AGENTS, LONGEST_NAME, RANDOM, Agent, Player, Seating, Session
 from gamelib._model import BUILT_IN, MAX_SEATS, Game
 from gamelib._pictures import COLOURS
@@ -207,6 +207,13 @@ class Setup:
             words = [(choice, _words(view, name, choice)) for choice in choices]
             control = _select(words, value, data_field=field)
         return tag("label", tag("span", label), control)
+
+
+def row(label: str, *contents: Content) -> Html:
+    """A row of a dialog. An empty one keeps its place, so that those below it keep the focus."""
+    controls = join(*contents)
+    group = tag("div.choices", controls, role="group", aria_label=label)
+    return tag("div.row", controls and (tag("span.label", label), group), hidden=not controls)
 
 
 def _chip(label: Content, chosen: bool | None, *change: object, **attributes: object) -> Html:

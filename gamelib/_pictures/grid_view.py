@@ -6,7 +6,7 @@ It needs only what the rules already tell it: their legal moves, their boards an
 import itertools
 import math
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from gamelib._model import CHANCE, Board, BoardGame, State, listing
@@ -49,7 +49,7 @@ class GridView(View):
     def _margin(self) -> int:
         return MARGIN if self.game._playing_grid._lattice.form == "hexagon" else LABEL_MARGIN
 
-    @property
+    @cached_property
     def layout(self) -> Layout:
         """The board on which the hand plays."""
         return self.layouts[self.seat % len(self.layouts)]
@@ -182,12 +182,11 @@ class GridView(View):
     # What is in the player's hand
 
     @cached_property
-    def offers(self) -> dict[Hand, list[str]]:
-        """The legal moves that place a piece, by the hand that they need."""
-        offers: dict[Hand, list[str]] = {}
-        for move in self.state.moves():
-            if is_placing(move):
-                offers.setdefault(self._hand_placing(move), []).append(move)
+    def offers(self) -> dict[Hand, dict[str | None, str]]:
+        """For each hand, the legal move that puts the piece's anchor on each cell."""
+        offers: dict[Hand, dict[str | None, str]] = {}
+        for move in filter(is_placing, self.state.moves()):
+            offers.setdefault(self._hand_placing(move), {})[self.cell_of(move)] = move
         return offers
 
     def hands(self) -> list[Hand]:
@@ -212,7 +211,7 @@ class GridView(View):
         offered = {move.partition("@")[0] for move in self.state.moves() if "@" in move}
         return [word for word in self.game._move_words if word in offered]
 
-    @property
+    @cached_property
     def word(self) -> str | None:
         """The word that a click plays, if it does not place a piece."""
         if self.hand in self.words:
@@ -270,7 +269,7 @@ class GridView(View):
     # What a click means
 
     def has_large_moves(self) -> bool:
-        return any(len(pose) > 1 for pose in self.poses)
+        return not self.game._shapes_of_pieces.single
 
     def cells(self) -> list[Cell]:
         cells = []
@@ -292,10 +291,11 @@ class GridView(View):
         """Put the piece's anchor on the cell or, failing that, any other part of the piece."""
         if self.held is None:
             raise Refusal("no piece can be placed now")
-        covering = [move for move in self.offers.get(self.held, []) if cell in pieces_in(move)]
-        if covering:
-            return next((move for move in covering if self.cell_of(move) == cell), covering[0])
-        return self.place(cell, self.poses[self.held.shape], self.held.colours)
+        offered = self.offers[self.held]
+        if cell in offered or not self.has_large_moves():
+            return offered.get(cell, f"{self.held.colours[0]}@{cell}")
+        covering = next((move for move in offered.values() if cell in pieces_in(move)), None)
+        return covering or self.place(cell, self.poses[self.held.shape], self.held.colours)
 
     def place(self, cell: str, pose: Pose, colours: Sequence[str]) -> str:
         """The move, legal or not, that puts a piece's anchor on a cell."""
@@ -348,6 +348,7 @@ def _glow(layout: Layout, cells: Collection[str]) -> list[Shape]:
     return shapes
 
 
+@cache
 def _anchor(pose: Pose) -> tuple[int, int]:
     """The part of a piece that stays under the pointer: the one nearest to all the others."""
     return min(sorted(pose), key=lambda a: sum((a[0] - x) ** 2 + (a[1] - y) ** 2 for x, y in pose))

@@ -146,13 +146,8 @@ def svg_file(shapes: Sequence[Shape], width: float, height: float, title: str) -
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="0 0 {width:.0f} {height:.0f}" role="img" font-family="{_FONT}" '
         f'stroke-linecap="round" stroke-linejoin="round"><title>{as_text(title)}</title>'
-        f"{_markup(shapes, on_paper)}</svg>\n"
+        f"{svg_markup(shapes, on_paper)}</svg>\n"
     )
-
-
-def svg_markup(shapes: Iterable[Shape]) -> str:
-    """SVG elements for a web page, whose style sheet gives each ink its colour."""
-    return _markup(shapes, _css_variable)
 
 
 def _css_variable(paint: str) -> str:
@@ -163,7 +158,8 @@ def svg_points(points: Iterable[Point]) -> str:
     return " ".join(f"{x:.4g},{y:.4g}" for x, y in points)
 
 
-def _markup(shapes: Iterable[Shape], paint: Callable[[str], str]) -> str:
+def svg_markup(shapes: Iterable[Shape], paint: Callable[[str], str] = _css_variable) -> str:
+    """SVG elements. By default they are for a web page, whose style sheet colours the inks."""
     # A shape whose points or parts are in a list cannot be hashed, so it is not cached.
     return "".join([(_element if isinstance(s[0], list) else _cached)(s, paint) for s in shapes])
 
@@ -186,7 +182,7 @@ def _element(shape: Shape, paint: Callable[[str], str]) -> str:
                 f'fill="{paint(fill)}" text-anchor="{anchor}"{font}>{as_text(text)}</text>'
             )
         case Group(shapes, x, y, scale, opacity, motion):
-            inner = _markup(shapes, paint)
+            inner = svg_markup(shapes, paint)
             inner = f'<g class="gl-{motion}">{inner}</g>' if motion else inner
             place = f'transform="translate({x:.5g} {y:.5g})scale({scale:.4g})"'
             return f'<g {place} opacity="{opacity:g}">{inner}</g>'

@@ -15,9 +15,11 @@ from gamelib._pictures.shapes import COLOURS, Box, Circle, Group, Line, Point, P
 from gamelib._pictures.view import Refusal, Tool, View, shorten
 from gamelib.games.terzetto import WELL_IS_EMPTY, Terzetto
 
-_TOP, _WELL_WIDTH = 44, 260
+_TOP, _SHAKER_Y, _HAND_Y = 44, 108, 270  # how far down the boards begin, and the two boxes are
+_WELL_WIDTH = 260  # the well is the tray below a board, with the marbles that are left
 _BOX, _SMALL_PITCH = 114, 34  # the shaker's width, and the distance between its holes
 
+# The icons for Turn and Flip.
 _ARC = regular(12, 12, 8, 24, turn=20)[:21]
 _TURN = Picture([Line(_ARC, "ink", 2), Line([(19, 2), (19, 7.5), (13.5, 7.5)], "ink", 2)], 24, 24)
 _WINGS = [(9, 5), (9, 19), (2, 19)], [(15, 5), (15, 19), (22, 19)]
@@ -50,7 +52,7 @@ class Marbles(NamedTuple):
         return self._replace(pose=tuple((-x, y) for x, y in self.pose))
 
     def recoloured(self, colour: str) -> "Marbles":
-        """Colour the selected marble, and select the next. Two marbles may swap colours."""
+        """Colour the selected marble and select the next. If another has that colour, they swap."""
         old = self.colours[self.selected]
         colours = self.colours.translate(str.maketrans(old + colour, colour + old))
         return self._replace(colours=colours, selected=(self.selected + 1) % 3)
@@ -106,6 +108,7 @@ class TerzettoView(GridView):
         hand, shake = self._picked, self.state.pattern
         if hand is None or shake is None or self.waiting is not None:
             return None
+        # Trio has thousands of moves, so list them only if a pass suggests that nothing fits.
         if self.after("pass") and not any(map(is_placing, self.state.moves())):
             return None
         if hand.shake == shake:
@@ -146,12 +149,9 @@ class TerzettoView(GridView):
         ]
 
     @property
-    def _shaker_at(self) -> Point:
-        return self._table[0] + 112, _TOP + 64
-
-    @property
-    def _hand_at(self) -> Point:
-        return self._table[0] + 112, _TOP + 226
+    def _middle(self) -> float:
+        """How far across the shaker and the hand are."""
+        return self._table[0] + 112
 
     def _pile_at(self, seat: int, place: int) -> Point:
         """Where the marbles of one colour lie in a well."""
@@ -179,12 +179,12 @@ class TerzettoView(GridView):
                 Group(self._well(seat, picked if seat == self.seat else "")),
             ]
         motion = "shake" if state._last.startswith("shake:") else ""
-        pattern = ((state._previous or state) if state.over else state).pattern or ()
-        x, y = self._shaker_at
+        shown = state._previous if state.over and state._previous else state  # keep the last shake
+        x, y = self._middle, _SHAKER_Y
         shapes += [
             Text(x, y - 70, "Shaker", 14, "muted"),
-            Group(_shaker(self.game.lay_out_shaker(), pattern), x, y, motion=motion),
-            Group(self._hand(self._held) if live and self._held else [], *self._hand_at),
+            Group(_shaker(self.game.lay_out_shaker(), shown.pattern or ()), x, y, motion=motion),
+            Group(self._hand(self._held) if live and self._held else [], x, _HAND_Y),
         ]
         width = 2 * width + 222 if seats > 1 else width + 180
         return Picture(shapes, width, height * ((seats + 1) // 2))
@@ -220,7 +220,7 @@ class TerzettoView(GridView):
     # What a click means
 
     def chance_area(self) -> Sequence[Point]:
-        return square(*self._shaker_at, _BOX)
+        return square(self._middle, _SHAKER_Y, _BOX)
 
     def piece_tools(self) -> list[Tool]:
         held, tools = self._held, []
@@ -236,10 +236,11 @@ class TerzettoView(GridView):
                 chosen = colour in hand.colours
                 tools.append(Tool(name, new, colour.lower(), None, square(*area, 60), chosen))
         if held and not self._trio:
-            tools.append(Tool("Turn the pattern", held.turned(), area=square(*self._hand_at, _BOX)))
+            box = square(self._middle, _HAND_Y, _BOX)
+            tools.append(Tool("Turn the pattern", held.turned(), area=box))
         elif held:
             for i, (x, y, radius) in enumerate(self._spots(held)):
-                box = square(self._hand_at[0] + x, self._hand_at[1] + y, 2.4 * radius)
+                box = square(self._middle + x, _HAND_Y + y, 2.4 * radius)
                 label = f"Marble {i + 1}, {COLOURS[held.colours[i]].name}"
                 new = held._replace(selected=i)
                 tools.append(Tool(label, new, str(i + 1), None, box, new == held))

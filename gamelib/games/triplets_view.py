@@ -7,7 +7,7 @@ from gamelib._model import Grid, listing, plural
 from gamelib._model.grid import numbered_by_rows
 from gamelib._model.moves import PALETTE
 from gamelib._pictures.geometry import FORMS, RIM, Layout, layout_for
-from gamelib._pictures.grid_view import LABEL_MARGIN, MARGIN, GridView, Hand, pieces_in
+from gamelib._pictures.grid_view import LABEL_MARGIN, MARGIN, GridView, Hand
 from gamelib._pictures.picture import Picture
 from gamelib._pictures.shapes import COLOURS, Box, Group, Shape, Text
 from gamelib._pictures.view import overrides
@@ -125,8 +125,7 @@ class TripletsView(GridView):
     def placing_at(self, cell: str) -> str:
         """With gravity, a click anywhere in a column drops the piece down it."""
         if self.game.placement == "gravity" and self.held:
-            free = [other for move in self.offers[self.held] for other in pieces_in(move)]
-            column = [other for other in free if other[0] == cell[0]]
+            column = [free for free in self.offers[self.held] if free and free[0] == cell[0]]
             cell = column[0] if column and cell not in column else cell
         return super().placing_at(cell)
 

@@ -306,18 +306,27 @@ def play_cells(board, names):
         reaches(board, ply + 1)
 
 
-def reload(lab):
-    """On a busy machine JupyterLab may give up on restoring widgets, so try a few times."""
+def reopen(lab):
     page, path = lab.page, lab.page.evaluate(f"{PANEL}.context.path")
-    for _ in range(3):
-        page.reload()
-        page.wait_for_function("window.jupyterapp")
-        page.evaluate("jupyterapp.restored.then(() => null)")
-        lab.command("docmanager:open", path=path)
-        page.locator(".gl-page, :text('model not found')").first.wait_for(state="attached")
-        if page.locator(".gl-page").count():
-            return
-        lab.errors.clear()
+    page.reload()
+    page.wait_for_function("window.jupyterapp")
+    page.evaluate("jupyterapp.restored.then(() => null)")
+    lab.command("docmanager:open", path=path)
+
+
+def reload(lab):
+    """Reload the page, and wait for its live board.
+
+    ipywidgets looks for a widget every 0.1 s for 2 s, and does not look again after its last sleep.
+    If the widgets arrive during that sleep, it says "model not found" although the model is there.
+    Drawing the outputs again then finds it.
+    """
+    reopen(lab)
+    lab.page.locator(".gl-page, :text('model not found')").first.wait_for(state="attached")
+    if not lab.page.locator(".gl-page").count():
+        cells = f"[...{PANEL}.model.cells]"
+        lab.page.evaluate(f"{cells}.forEach(({{outputs}}) => outputs?.fromJSON(outputs.toJSON()))")
+        lab.errors[:] = [error for error in lab.errors if "widget model not found" not in error]
 
 
 def test_an_old_board_that_returns_after_a_reload_loses_no_game(lab):
@@ -445,18 +454,31 @@ def test_a_notebook_that_is_merely_executed_exports_each_board_once(lab):
     assert len(set(shown := pictures_in_export(lab, notebook))) == len(shown) == 2
 
 
-def test_a_shipped_notebook_fits_the_screen_and_survives_a_reload(lab):
+@pytest.fixture
+def shipped(lab):
+    """The Triplets notebook as it is shipped, open in JupyterLab."""
     copy = [sys.executable, "-m", "gamelib", "notebooks", lab.folder / "copy"]
     subprocess.run(
         copy, check=True, env=os.environ | {"JUPYTER_DATA_DIR": str(lab.folder / ".data")}
     )
-    home, path = lab.page.evaluate(f"{PANEL}.context.path"), "copy/play/triplets.ipynb"
+    home = lab.page.evaluate(f"{PANEL}.context.path")
     lab.command("notebook:clear-all-cell-outputs")
     lab.page.evaluate(f"{PANEL}.context.save()")
-    lab.command("docmanager:open", path=path)
+    lab.command("docmanager:open", path="copy/play/triplets.ipynb")
+    yield
+    lab.page.evaluate(f"{PANEL}.dispose()")
+    lab.command("docmanager:open", path=home)
+    lab.wait_for_kernel()
+
+
+def run_first_cell(lab):
     lab.wait_for_kernel()
     lab.page.locator(".jp-CodeCell .cm-content:visible").first.click()
     lab.page.keyboard.press("Shift+Enter")
+
+
+def test_a_shipped_notebook_fits_the_screen_and_survives_reloads(lab, shipped):
+    run_first_cell(lab)
     board = lab.page.locator(".gl-root")
     for part in ".gl-status", "[data-legal]", ".gl-tray", ".gl-actions":
         expect(board.locator(part).last).to_be_in_viewport(ratio=0.99)
@@ -475,14 +497,25 @@ def test_a_shipped_notebook_fits_the_screen_and_survives_a_reload(lab):
         keys.press("Shift+Enter")
         lab.page.wait_for_function(f"{PANEL}.content.activeCellIndex === {index}")
     board.scroll_into_view_if_needed()
+    cell(board, "a1").click()
+    reaches(board, 2)
+
+    # Before the first save, a reload leaves only the shipped picture. The game is still kept.
+    reopen(lab)
+    expect(lab.page.locator(".jp-OutputArea img:visible").first).to_be_visible()
+    expect(board).to_have_count(0)
+    run_first_cell(lab)
+    button(board, "Bring back").click()
+    expect(board.locator(".gl-move").first).to_have_text("O@a1")
+
+    # After a save, the live board returns as it was.
+    button(board, "White").click()
+    expect(button(board, "White")).to_have_attribute("aria-pressed", "true")
     lab.page.evaluate(f"{PANEL}.context.save()")
     reload(lab)
-    expect(button(board, "Orange")).to_have_attribute("aria-pressed", "true")
+    expect(button(board, "White")).to_have_attribute("aria-pressed", "true")
     button(board, "Navy").click()
     expect(button(board, "Navy")).to_have_attribute("aria-pressed", "true")
-    lab.page.evaluate(f"{PANEL}.dispose()")
-    lab.command("docmanager:open", path=home)
-    lab.wait_for_kernel()
 
 
 def test_the_board_follows_the_theme(lab):

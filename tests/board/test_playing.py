@@ -5,7 +5,7 @@ import pytest
 from gamelib import CHANCE, Game, Terzetto, Tricole, Triplets
 from tests.board.driver import Driver, Gated, wait_for_bots
 from tests.games.test_other_grid_games import GAMES as OTHER_GRID_GAMES
-from tests.house_rules import BOARD_RULES, Misere
+from tests.house_rules import BOARD_RULES, Lifting, Misere
 from tests.variants import CONNECT_FOUR, TIC_TAC_TOE, VARIANTS
 
 ELL = "shake:a1,a2,b1"
@@ -392,3 +392,36 @@ def test_a_pattern_can_be_placed_across_the_join_of_a_board_that_wraps():
     assert "Click a2 to play it" in you.says("guidance")
     you.click(you.page.having("data-hinted")[0])
     assert set(you.state.boards[0]) == {"e2", "a2", "b2"}
+
+
+class Plugging(Terzetto):
+    named_moves = ("plug@cell",)
+
+    def list_moves(self, position, moves):
+        super().list_moves(position, moves)
+        if position.player != CHANCE:
+            moves.add_on(self.move("plug"), self.board_in(position).empty)
+
+    def apply(self, position, move):
+        if self.word_of(move) == self.move("plug"):
+            self.give_turn(position, 1 - position.player)
+        else:
+            super().apply(position, move)
+
+
+@pytest.mark.parametrize(
+    ("state", "word", "cell"),
+    [
+        (Lifting().start().play("B@c3"), "lift", "c3"),
+        (Plugging().start().play(ELL), "plug", "c3 0"),
+    ],
+)
+def test_a_house_rules_word_is_picked_up_put_down_and_played_on_a_cell(state, word, cell):
+    you = Driver(state)
+    usual = you.says("guidance")
+    you.press(word.capitalize(), word.capitalize())
+    assert you.says("guidance") == usual
+    you.press(word.capitalize())
+    assert you.says("guidance") == f"Choose a marked cell to {word}."
+    you.do("cell", cell)
+    assert you.state.history[-1] == f"{word}@c3"

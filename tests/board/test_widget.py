@@ -150,8 +150,14 @@ def no_threads(monkeypatch):
     monkeypatch.setattr(threading.Thread, "start", refuse)
 
 
-def test_bots_need_no_threads(no_threads):
-    assert play(TIC_TAC_TOE, [first, first]).state.over
+def test_without_threads_two_bots_play_a_whole_game(no_threads):
+    async def kernel():
+        board = play(TIC_TAC_TOE, [first, first])
+        while not board.state.over:
+            await asyncio.sleep(0.05)
+        return board.state.winners
+
+    assert asyncio.run(asyncio.wait_for(kernel(), 60)) == (0,)
 
 
 def test_without_threads_bots_move_between_a_kernels_messages(no_threads):
