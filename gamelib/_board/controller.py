@@ -64,13 +64,6 @@ class Controller:
         return self.session.awaits_person and self.session.state.player != CHANCE
 
     @property
-    def paused(self) -> bool:
-        """Whether the bots wait for Resume: after Pause or an error, or at an earlier position."""
-        session = self.session
-        is_bots_turn = not (session.awaits_person or session.state.over)
-        return is_bots_turn and (session.paused or not self.bots.thinking)
-
-    @property
     def holder(self) -> int | None:
         """The seat whose hand is on show: that of the next person to move, if there is one."""
         session, mover = self.session, view_of(self.session.state).mover()

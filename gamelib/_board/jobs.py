@@ -11,7 +11,7 @@ from typing import TypeVar
 from gamelib._board.session import RANDOM, Agent, Session
 from gamelib._model import CHANCE, Game, IllegalMove, State
 from gamelib._system.progress import Printout
-from gamelib._system.stopping import interruptible
+from gamelib._system.stopping import check_stop, interruptible
 
 T = TypeVar("T")
 
@@ -111,9 +111,18 @@ class Bots:
 
     def take_turn(self, session: Session, then: Callable[[State], None]) -> None:
         """If a bot or chance is to move, call `then` with the state after its move."""
-        state, pace = session.state, 0 if session.paused else PACE
+        state = session.state
+
+        def turn() -> State:
+            try:
+                return self._play(session, state)
+            except BaseException:
+                check_stop()  # a turn that was cancelled has not failed
+                session.paused = True  # so that the bot is not asked again until Resume
+                raise
+
         if not (state.over or session.awaits_person or state._why_stuck()):
-            self._jobs.start("turn", partial(self._play, session, state), then, pace)
+            self._jobs.start("turn", turn, then, 0 if session.paused else PACE)
 
     def _play(self, session: Session, state: State) -> State:
         if (seat := state.player or 0) == CHANCE:

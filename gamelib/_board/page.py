@@ -179,7 +179,7 @@ def _guidance(board: Controller, view: View) -> str:
         return view.prompt() if board.choosing else view.chance_prompt
     if not board.session.at_latest:
         return "The bots wait while you look back."
-    return "Paused." if board.paused else board.bots.note
+    return "Paused." if board.session.paused else board.bots.note
 
 
 def _pass_warning(view: View) -> str:
@@ -321,7 +321,7 @@ class Stage:
         if session.state.over:
             again = button("rematch.primary", "Rematch" if session.game.seats > 1 else "Next game")
             buttons += [again, button("tab", "Review the game", "review")]
-        elif board.paused:
+        elif not session.awaits_person and (session.paused or not session.at_latest):
             label = "Resume" if session.at_latest else "Play on from here"
             buttons.append(button("resume", (icon("play"), label)))
         elif not session.people:

@@ -132,6 +132,16 @@ def test_a_bot_that_fails_says_so_on_the_board(bot, message):
     assert "Resume" in you.page.buttons()
 
 
+def test_a_bot_that_failed_is_not_asked_again_until_resume():
+    asked = []
+    you = Driver(Tricole(), [lambda state, rng: asked.append(1), "human"], patient=False)
+    for action, value, times in ("on_page", True, 1), ("go", 0, 1), ("resume", None, 2):
+        wait_for_bots()
+        you.do(action, value)
+        wait_for_bots()
+        assert len(asked) == times
+
+
 def test_a_rule_that_crashes_says_so_and_can_be_undone():
     class Fragile(Tricole):
         def apply(self, position, move):
