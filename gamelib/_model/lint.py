@@ -247,6 +247,8 @@ def _sources(cls: type) -> list[tuple[FunctionType, list[ast.AST]]]:
     """The methods that the user wrote, and the functions of the same module that they call."""
     members = (value for base in users_classes(cls) for value in vars(base).values())
     functions = [inspect.unwrap(member) for member in members if isinstance(member, FunctionType)]
+    # From Python 3.14, a class with options has this method, whose source is the whole class.
+    functions = [function for function in functions if function.__name__ != "__annotate__"]
     for function in functions:  # the list grows as helpers are found
         for other in map(function.__globals__.get, function.__code__.co_names):
             same_module = getattr(other, "__globals__", None) is function.__globals__

@@ -140,6 +140,8 @@ class _Reader:
         module = owner.__module__ if is_class else owner.__name__
         follow = self._follows(module) or vars(owner).get("__module__") == "builtins"  # by `exec`
         for name, value in sorted(vars(owner).items()):
+            if name.startswith("__annotate"):  # only Python 3.14 and later have this method
+                continue
             is_method = is_class and isinstance(value, FunctionType | staticmethod | classmethod)
             is_patch = is_method and self._follows(getattr(value, "__module__", "builtins"))
             if is_patch or (is_method and follow):

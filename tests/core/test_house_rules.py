@@ -181,3 +181,16 @@ def test_faulty_rules_are_reported_with_their_moves(bot):
         simulate(Stuck(), bot, games=3)
     with pytest.raises(ValueError, match="did not end within 10,000 moves"):
         simulate(Stuck(limit=10**6), bot, games=3)
+
+
+def test_a_rule_with_options_is_not_accused_of_changing_its_local_variables(capsys):
+    class CatchUp(Tricole):
+        points: int = 1
+
+        def apply(self, position, move):
+            behind = position.scores[0] < position.scores[1]
+            super().apply(position, move)
+            position.scores[0] += self.points * behind
+
+    simulate(CatchUp(), games=2, seed=1)
+    assert capsys.readouterr().err == ""

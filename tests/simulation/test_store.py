@@ -303,3 +303,20 @@ def test_a_store_must_be_a_folder(tmp_path):
         simulate(Tricole(), store=tmp_path / "file")
     with pytest.raises(TypeError, match="name of a folder"):
         simulate(Tricole(), store=True)
+
+
+def test_a_run_has_the_same_folder_in_every_version_of_python(tmp_path):
+    """Stores are found by this name, the studies' among them, so it must never change."""
+
+    class Bonus(Tricole):
+        points: int = 2
+
+        def set_up(self, position):
+            super().set_up(position)
+            position.scores[1] += self.points
+
+    def prefers_blue(state, rng: object = None):
+        return max(state.moves(), key=lambda move: [move.startswith(f"{c}@") for c in "BR"])
+
+    simulate(Bonus(), prefers_blue, 1, store=tmp_path)
+    assert [folder.name for folder in tmp_path.iterdir()] == ["Bonus-2-55ac8b116bfe521da9cc"]
