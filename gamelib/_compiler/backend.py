@@ -8,7 +8,7 @@ import threading
 from functools import cache
 from typing import Any
 
-from gamelib._system.files import cached, digest
+from gamelib._system.files import cached, digest, is_cached
 
 #: The functions of `math` that compiled code may call.
 MATH_FUNCTIONS = ("exp", "log", "pow", "sin", "cos", "tanh")
@@ -69,14 +69,22 @@ def has_fast_pdep() -> bool:
     return "+bmi2" in features.split(",") and name not in _SLOW_PDEP
 
 
-def address_of(text: str, level: int) -> int:
-    """Compile a module of IR, and return the address of its function `@entry`."""
+def _key(text: str, level: int) -> str:
     llvm = _llvm()
     target = f"{llvm.llvm_version_info} {llvm.get_process_triple()} {_processor()} {level}"
-    key = digest(text, target)
+    return f"compiled/{digest(text, target)}"
+
+
+def is_compiled(text: str, level: int) -> bool:
+    return is_cached(_key(text, level))
+
+
+def address_of(text: str, level: int) -> int:
+    """Compile a module of IR, and return the address of its function `@entry`."""
+    llvm, key = _llvm(), _key(text, level)
     with _lock:
         if key not in _loaded:
-            code = cached(f"compiled/{key}", lambda: _object_code(text, level))
+            code = cached(key, lambda: _object_code(text, level))
             engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
             engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             engine.finalize_object()

@@ -26,16 +26,7 @@ from gamelib._compiler import backend
 from gamelib._compiler.emitter import FULL_TANK, Fragment, Module
 from gamelib._compiler.source import Watch
 from gamelib._compiler.translator import Program
-from gamelib._compiler.types import (
-    INT,
-    Const,
-    Layouts,
-    Ref,
-    Slice,
-    StructType,
-    Untranslatable,
-    pack,
-)
+from gamelib._compiler.types import INT, Const, Layouts, Ref, Slice, StructType, Untranslatable
 from gamelib._model import BoardGame, Game, Position, copy_of
 from gamelib._model.lint import users_classes
 from gamelib._model.playout import blank_results, play_games, weigh_chances
@@ -117,12 +108,12 @@ class Engine:
         """Somewhere for an engine function to `put_copy` positions."""
         if not compiled:
             return [copy_of(like)] * count
-        record = self._layouts.of_position(like)
+        record, _ = self._layouts.packed(like)
         return Room(record, ctypes.create_string_buffer(record.size * count), count)
 
     def pack(self, position: Position) -> Any:
         """A position as a ctypes array, for a function from `raw`."""
-        content = pack(self._layouts.of_position(position), position)
+        _, content = self._layouts.packed(position)
         return (ctypes.c_char * len(content)).from_buffer_copy(content)
 
     def raw(self, function: Callable[..., None], *examples: Any) -> Callable[..., int]:
@@ -162,8 +153,8 @@ class Engine:
         if isinstance(argument, Room):
             return Slice(argument.record, None, list, True), argument.memory, argument.length
         if isinstance(argument, Position):
-            record = self._layouts.of_position(argument)
-            return Ref(record), pack(record, argument)
+            record, content = self._layouts.packed(argument)
+            return Ref(record), content
         return (Const(argument),) if isinstance(argument, bool) else (INT, int(argument))
 
     def _demote(self, error: Untranslatable) -> None:
@@ -206,6 +197,8 @@ class Kernel:
         if self._level < backend.FULL:
             seconds = max(self._seconds, _expected_seconds.get())
             level = sum(seconds > self._lines * worth for worth in _WORTH_OPTIMISING)
+            if self._level < 0 and backend.is_compiled(self._text, backend.FULL):
+                level = backend.FULL  # an earlier run has paid for it
             if level > self._level:
                 self._function, self._level = self.load(ctypes.CFUNCTYPE, level), level
         poll: Poll | None = getattr(_thread, "poll", None)

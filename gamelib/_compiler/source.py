@@ -6,6 +6,8 @@ from array import array
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from itertools import starmap
+from operator import call, is_
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
@@ -64,24 +66,28 @@ class Watch:
     """All that compiled code took to be constant, so that a change to any of it is noticed."""
 
     def __init__(self) -> None:
-        self._readings: dict[tuple[int, object], tuple[Any, ...]] = {}
+        #: Each reading is a function and its arguments. `_values` has what it gave, in order.
+        self._readings: list[tuple[Any, ...]] = []
+        self._values: list[object] = []
+        self._known: set[tuple[int, object]] = set()
         self._contents: list[tuple[Any, str]] = []
 
     def read(self, getter: Callable[[Any, Any], Any], owner: object, name: object) -> Any:
         """Return `getter(owner, name)`, and from now on watch it and all that it holds."""
         value = getter(owner, name)
-        if (key := (id(owner), name)) not in self._readings:
-            self._readings[key] = getter, owner, name, value
-            if isinstance(value, MethodType):  # each reading makes a new one
-                self._readings[key] = _function_of, owner, name, value.__func__
+        if (key := (id(owner), name)) not in self._known:
+            is_method = isinstance(value, MethodType)  # each reading would make a new one
+            self._known.add(key)
+            self._readings.append((_function_of if is_method else getter, owner, name))
+            self._values.append(value.__func__ if is_method else value)
             if _is_mutable(value):
                 self._contents.append((value, repr(value)))
         return value
 
     def unchanged(self) -> bool:
-        readings = list(self._readings.values())  # another thread may be adding to them
+        """A bot asks this before every move, so the loop over hundreds of readings runs in C."""
         try:
-            same = all(getter(owner, name) is value for getter, owner, name, value in readings)
+            same = all(map(is_, starmap(call, self._readings), self._values))
         except Exception:  # perhaps a name has gone, which the rule itself will report
             return False
         return same and all(repr(value) == then for value, then in self._contents)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 from array import array
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
@@ -260,7 +261,7 @@ class Layouts:
     def __init__(self, width: int) -> None:
         self.width = width
         self._bits, self._set = Number(BITS, width // 8), Number(SET, width // 8)
-        self._records: dict[Hashable, StructType] = {}
+        self._records: dict[object, StructType] = {}
         self.stream = _record(Stream, {"counter": replace(WORD, region="stream")})
         parts = {"first": WORD, "bits": self._bits, "palette": WORD}
         group = _record(tuple, {name: replace(n, region=name) for name, n in parts.items()})
@@ -271,7 +272,15 @@ class Layouts:
             fields[name] = Pointer(Array(fields[name], length))
         self.move_list = _record(MoveList, fields)
 
-    def of_position(self, position: Position) -> StructType:
+    def packed(self, position: Position) -> tuple[StructType, bytes]:
+        """A position's layout and its bytes. Most have the same layout as the last one did."""
+        with suppress(KeyError, Untranslatable):
+            record = self._records[type(position)]
+            return record, pack(record, position)
+        record = self._records[type(position)] = self._of_position(position)
+        return record, pack(record, position)
+
+    def _of_position(self, position: Position) -> StructType:
         fields = {name: self._of_field(name, value) for name, value in fields_of(position).items()}
         score = WORD if position._score_dtype == "int64" else DOUBLE
         fields["scores"] = Array(score, len(position.scores))

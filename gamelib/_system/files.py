@@ -58,6 +58,12 @@ def cached(name: str, compute: Callable[[], bytes]) -> bytes:
     return content
 
 
+def is_cached(name: str) -> bool:
+    with suppress(OSError, RuntimeError):
+        return (cache_folder() / name).exists()
+    return False
+
+
 def digest(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:20]
 

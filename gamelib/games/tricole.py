@@ -190,11 +190,13 @@ def tricole_number(*line: str) -> int:
 
 NO_TRICOLE = len(TRICOLES)
 #: `MIXED[colour][marker]` is the colour that a hex becomes when it gets a marker.
-MIXED = [[mixed(colour, added) for added in COLOURS] for colour in COLOURS]
+MIXED = tuple(tuple(mixed(colour, added) for added in COLOURS) for colour in COLOURS)
 #: For each marker, the colours that do not contain it.
 LACKING = {m: tuple(c for c in range(len(COLOURS)) if MIXED[c][m] != c) for m in MARKERS}
 #: `SPELT_BY[a][b][c]` is the number of the tricole that three colours spell, or NO_TRICOLE.
-SPELT_BY = [[[tricole_number(a, b, c) for c in COLOURS] for b in COLOURS] for a in COLOURS]
+SPELT_BY = tuple(
+    tuple(tuple(tricole_number(a, b, c) for c in COLOURS) for b in COLOURS) for a in COLOURS
+)
 #: A sheet has a box for each tricole. The box for NO_TRICOLE is ticked already, so it never scores.
 BLANK_SHEET = bytes([False] * len(TRICOLES) + [True])
 HALF = len(TRICOLES) // 2

@@ -57,7 +57,7 @@ def test_compiled_and_interpreted_play_the_same_games(game, monkeypatch):
     assert histories() == (compiled, "interpreted")
 
 
-def test_code_that_is_not_yet_optimised_plays_the_same_games(monkeypatch):
+def test_code_that_is_not_yet_optimised_plays_the_same_games(monkeypatch, tmp_path):
     class Fresh(gamelib.Terzetto):
         """No engine has met this rule."""
 
@@ -68,6 +68,7 @@ def test_code_that_is_not_yet_optimised_plays_the_same_games(monkeypatch):
         return address_of(text, level)
 
     monkeypatch.setattr(backend, "address_of", noting)
+    monkeypatch.setenv("GAMELIB_CACHE", str(tmp_path))
     with tiered():
         quick = simulate(Fresh(), "greedy", games=20, seed=1)
         with expecting(seconds=1):
@@ -190,3 +191,26 @@ def test_rules_and_bots_need_no_heavy_library(tmp_path):
         "print(gamelib.bot('greedy')(gamelib.Tricole().start(), None) != '')"
     )
     assert python(code, tmp_path)[0].split() == ["False", "True"]
+
+
+def test_a_start_whose_lists_change_their_length_is_still_compiled(monkeypatch):
+    class Counted(OneMove):
+        def unpack_the_box(self):
+            return {"rows": [list(PRIZE)] * 2}
+
+        def prize(self, position):
+            return len(position.rows[0])
+
+    game = Counted()
+    assert outcome(game) == (1, "compiled")
+    monkeypatch.setitem(globals(), "PRIZE", [1, 1, 1])
+    assert outcome(game) == (3, "compiled")
+
+
+def test_a_report_uses_the_optimised_code_that_is_already_in_the_cache(tmp_path):
+    def files_after(code):
+        python(f"from gamelib import *; {code}", tmp_path, GAMELIB_CACHE=str(tmp_path / "cache"))
+        return set((tmp_path / "cache" / "compiled").iterdir())
+
+    warm = files_after("move_table(simulate(Terzetto(), games=9))")
+    assert files_after("report(Terzetto(), 'random', 9, skill=False)") == warm
