@@ -16,9 +16,9 @@ from gamelib._model import lint
 from gamelib._model import moves as encoding
 from gamelib._model import position as positions
 from gamelib._model.grid import NO_CELL, Grid, Shape, Shapes, column_and_row, diagram, shapes_on
-from gamelib._model.moves import PASS, MoveList, Notation, colour_in, nth_move, shape_in
+from gamelib._model.moves import PASS, MoveList, Notation, colour_in, shape_in
 from gamelib._model.position import CHANCE, Board, Position, as_field, fields_of, new_position
-from gamelib._model.sets import fixed, off_board
+from gamelib._model.sets import fixed, off_board, set_of
 from gamelib._model.state import FrozenDict, State
 from gamelib._model.validation import listing, one_of, player_name, suggestion, whole_number
 from gamelib._system import is_ours
@@ -680,8 +680,9 @@ class BoardGame(Game):
 
     def _explain_placing(self, state: State, move: int) -> str:
         """Which of the usual rules forbids this placing, if any does."""
-        offer = state._offer()
-        colours = {colour_in(nth_move(offer, n), 0) for n in range(len(offer))} - {0}
+        offer = state._on_offer()
+        colours = {colour_in(move, 0) for move in offer._single.values()} - {0}
+        colours.update(*(set_of(palette) for _, cells, palette in offer._group.values() if cells))
         if colours and colour_in(move, 0) not in colours:
             return f"you must play {self._colours_in_words(sorted(colours))} now"
         return self._explain_cells_taken(state._position, move, "is already taken")

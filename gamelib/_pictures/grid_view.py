@@ -5,6 +5,7 @@ It needs only what the rules already tell it: their legal moves, their boards an
 
 import itertools
 import math
+import operator
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -374,24 +375,28 @@ def pieces_in(move: str) -> dict[str, str]:
     return pieces
 
 
+def _board_of(state: State, seat: int) -> Board:
+    boards: list[Board] = state._position.boards_in_play
+    return boards[seat % len(boards)]
+
+
 def pieces_on(state: State, seat: int = 0) -> dict[str, str]:
     """The colour on each occupied cell of a seat's board."""
-    boards, palette = state._position.boards_in_play, state.game._palette
-    board = boards[seat % len(boards)]
+    board, palette = _board_of(state, seat), state.game._palette
     return {name: palette[c] for name, c in zip(board.grid.names, board, strict=True) if c}
 
 
 def changed(before: State, after: State, seat: int = 0) -> list[str]:
     """The cells that were filled, emptied or given another colour."""
-    old, new = pieces_on(before, seat), pieces_on(after, seat)
-    return [cell for cell in old | new if old.get(cell) != new.get(cell)]
+    old, new = _board_of(before, seat), _board_of(after, seat)
+    return list(itertools.compress(old.grid.names, map(operator.ne, old, new)))
 
 
 def awards(state: State) -> list[tuple[int, float, dict[str, str]]]:
     """For each award that the last move earned: the seat, the points, and the pieces in it."""
-    found, boards, palette = [], state._position.boards_in_play, state.game._palette
+    found, palette = [], state.game._palette
     for seat, points, cells in state._awards():
-        board: Board = boards[seat % len(boards)]
+        board = _board_of(state, seat)
         names = board.grid.names
         pieces = {names[c]: palette[board[c]] for c in cells if c in range(len(names))}
         found.append((seat % state.game.seats, points, pieces))
