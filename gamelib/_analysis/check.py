@@ -186,15 +186,17 @@ class _Checker:
     def play_more(self, games: int) -> None:
         """If all is well and the rules compile, play many random games to find rare faults."""
         last = self.played + games
-        while self.played < last and not self.faults and engine_for(self.rules).compiled:
-            numbers = range(self.played, min(self.played + _BATCH, last))
-            ends, error = self._screened(numbers, table_size=0)
-            self.played += len(ends)
-            if len(ends) < len(numbers):  # a fault, or only long games: watching the next will tell
-                self.watch(style=0)
-                self.played += 1
-            if error and not self.faults:
-                self.faults.append(_Fault("crash", f"{error}, but only when it is compiled"))
+        with ProgressBar(games, "games", "check") as bar:
+            while self.played < last and not self.faults and engine_for(self.rules).compiled:
+                numbers = range(self.played, min(self.played + _BATCH, last))
+                ends, error = self._screened(numbers, table_size=0)
+                self.played += len(ends)
+                if len(ends) < len(numbers):  # a fault, or only long games: watch one to find out
+                    self.watch(style=0)
+                    self.played += 1
+                if error and not self.faults:
+                    self.faults.append(_Fault("crash", f"{error}, but only when it is compiled"))
+                bar.update(len(ends))
 
     def _screened(self, numbers: range, table_size: int) -> tuple[Buffer, str]:
         """A row for each game before the first that goes wrong, and its error if it has one."""

@@ -24,6 +24,7 @@ from gamelib._bots.mcts import MCTS
 from gamelib._model import Game, State, as_state, listing, plural, suggestion, whole_number
 from gamelib._simulation.batches import seed_for
 from gamelib._simulation.simulate import Simulated
+from gamelib._system.progress import with_progress
 
 Variant: TypeAlias = Game | State | pd.DataFrame
 #: For each variant and level: the run to play, or a table that the user gave.
@@ -71,7 +72,7 @@ def compare(
             'report(game, {"people": table, "greedy": "greedy", ...})'
         )
     seed, plan = runs.seed_or_new(seed, store), Plan()
-    for number, (name, variant) in enumerate(named.items()):
+    for number, (name, variant) in enumerate(with_progress(named.items(), "variants", "compiling")):
         plan |= _plan(name, variant, levels, games, seed_for(seed, number))
     by = ["variant", "bots"] if isinstance(bots, Mapping) else ["variant"]
     found = Comparison(by, seed, tolerance)

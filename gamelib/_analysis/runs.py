@@ -17,11 +17,11 @@ import pandas as pd
 from gamelib._bots.bots import BasicBot, Bot, Expert, name_of
 from gamelib._bots.mcts import MCTS
 from gamelib._compiler.engine import engine_for, tiered
-from gamelib._model import Game, State, listing, suggestion, whole_number
+from gamelib._model import State, listing, suggestion, whole_number
 from gamelib._simulation.batches import Job
 from gamelib._simulation.replay import numeric_move_table
 from gamelib._simulation.simulate import Interrupted, Simulated, interrupted, run_job, seat_bots
-from gamelib._system.progress import ProgressBar, reporting_to
+from gamelib._system.progress import ProgressBar, no_progress
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -119,7 +119,7 @@ def size_of(start: State) -> float:
     """How many times more work a game is than compiled Triplets, and at least 1."""
     if start.over:
         raise ValueError("this game is already over, so there is nothing to measure")
-    with tiered(), reporting_to(lambda _: None):  # these few games are no part of the progress
+    with tiered(), no_progress():
         pilot = run_job(Job(start, seat_bots("random", start.game.seats), seed=0), 8).table
         choices = numeric_move_table(pilot, start.game)["choices"]
     # A search plays to the end from every turn, so its work grows with the square of the length.
@@ -212,12 +212,8 @@ def describe_start(start: State) -> str:
     return repr(start.game) + (f" after move {played}" if played else "")
 
 
-def engine_name(game: Game) -> str:
-    return "compiled" if engine_for(game).compiled else "interpreted"
-
-
 def describe_engines(engines: Mapping[str, str]) -> str:
-    """Which variants were compiled, given each one's `engine_name`."""
+    """Which variants were compiled, given the name of each one's engine."""
     slow = [name for name, engine in engines.items() if engine != "compiled"]
     if not slow:
         return "The rules ran compiled."

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from gamelib._system.progress import with_progress
+
 _RESAMPLES = 100
 
 
@@ -135,7 +137,8 @@ def bootstrap(
     if count == 1:
         return Estimate(value, -math.inf, math.inf, count)
     rng = np.random.default_rng(games.attrs.get("seed") or 0)
-    again = [statistic(games.take(rng.integers(count, size=count))) for _ in range(_RESAMPLES)]
+    rounds = with_progress(range(_RESAMPLES), "samples", "finding the interval")
+    again = [statistic(games.take(rng.integers(count, size=count))) for _ in rounds]
     error = float(pd.Series(again, dtype="Float64").std())
     error = error or z_score(confidence) / count  # the games may agree by luck, as in `mean`
     half = t_score(confidence, min(_RESAMPLES, count) - 1) * error

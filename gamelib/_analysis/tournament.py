@@ -12,9 +12,10 @@ import pandas as pd
 from gamelib._analysis import findings, stats
 from gamelib._analysis.findings import Axes, Block, Caption, Findings, draw_estimates
 from gamelib._analysis.matches import Played, Schedule
-from gamelib._analysis.runs import describe_start, engine_name, finish, labelled, seed_or_new
+from gamelib._analysis.runs import describe_start, finish, labelled, seed_or_new
 from gamelib._analysis.stats import Estimate, format_estimate
 from gamelib._bots.bots import Bot, as_bot, name_of
+from gamelib._compiler.engine import engine_for
 from gamelib._model import Game, State, as_state, listing, plural, whole_number
 from gamelib._model.lint import lint
 from gamelib._simulation.simulate import checked_workers
@@ -94,8 +95,7 @@ def _copies(log: pd.DataFrame) -> pd.Series[int]:
 
 def _score(games: pd.DataFrame) -> Estimate:
     if games["copies"].max() == 1:
-        strata = games.groupby(["opponent", "seating"]).ngroup()
-        return stats.mean(games["points"], within=(0, 1), strata=strata)
+        return stats.mean(games["points"], within=(0, 1), strata=games["stratum"])
     # Kish's effective sample size, for distinct games that each weigh as much as their copies.
     worth, share = len(games) ** 2 / games["copies"].sum(), float(games["points"].mean())
     low, high = stats.wilson(share * worth, worth)
@@ -107,7 +107,7 @@ class Tournament(Findings):
 
     def __init__(self, log: pd.DataFrame, schedule: Schedule, seed: int, openings: int) -> None:
         self._start, self._openings = schedule.start, openings
-        self.seed, self.engine = seed, engine_name(self._start.game)
+        self.seed, self.engine = seed, engine_for(self._start.game).name
         self._unplayed = schedule.games - len(log)
         self._up_to = "Up to " if self._unplayed else ""
         # The log has a row for each game. `both` below has two: one for each bot's point of view.
@@ -122,6 +122,7 @@ class Tournament(Findings):
         ]
         other_way = log.assign(bot=log["opponent"], opponent=log["bot"], points=1 - log["points"])
         both = pd.concat([log, other_way], ignore_index=True)
+        both["stratum"] = both.groupby(["opponent", "seating"]).ngroup()
         fouls = both[both["forfeit"] == both["bot"]]
         fouls = fouls.sort_values("position", key=pd.isna, kind="stable")  # real games first
         self.forfeits = fouls[["bot", "opponent", "reason", "position"]].reset_index(drop=True)

@@ -19,6 +19,7 @@ from gamelib._compiler.engine import Demoted, Engine, engine_for
 from gamelib._model import CHANCE, MAX_SEATS, Game, State, as_state, whole_number
 from gamelib._model.playout import LONGEST_GAME
 from gamelib._model.validation import is_number
+from gamelib._system.progress import ProgressBar
 from gamelib._system.stopping import check_stop
 from gamelib.games.strategies import strategy_of
 
@@ -90,7 +91,8 @@ class MCTS:
         import pandas as pd
 
         state = as_state(state)
-        candidates = self._search(state, seed).run(self.seconds).candidates()
+        with ProgressBar(self.simulations or 0, "simulations") as bar:
+            candidates = self._search(state, seed).run(self.seconds, bar=bar).candidates()
         rows = [(c.move, c.visits, c.results[state._side], c.proved) for c in candidates]
         return pd.DataFrame(rows, columns=["move", "visits", "value", "proved"]).set_index("move")
 
@@ -132,7 +134,7 @@ class Search:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._compiled, width = self._engine.compiled, len(self._state._offer())
+        self._compiled, width = self._engine.compiled, len(self._state._on_offer())
         most = MAX_NODES if self._compiled else MAX_INTERPRETED_NODES
         self._capacity = min(most, width + (self._simulations + 2) * min(max(width, 64), 1024))
         room = self._capacity + tree.MAX_CHILDREN  # the last expansion may overshoot
@@ -140,7 +142,12 @@ class Search:
         self._history = np.zeros(0 if self.tuned else tree.BASELINES + MAX_SEATS)
         self._results = np.zeros(MAX_SEATS * min(width, tree.MAX_CHILDREN))
 
-    def run(self, seconds: float | None = None, until_obvious: bool = False) -> Self:
+    def run(
+        self,
+        seconds: float | None = None,
+        until_obvious: bool = False,
+        bar: ProgressBar | None = None,
+    ) -> Self:
         """Search until the simulations or the `seconds` are spent.
 
         With `until_obvious`, it also stops if there is only one move, or one that wins at once.
@@ -154,6 +161,8 @@ class Search:
             chunk = self._grow(min(chunk, self._simulations - done))
             root = self._nodes[tree.ROOT]
             done, moves = int(root.visits), int(root.count)
+            if bar:
+                bar.update(done - bar.done)
             if not moves:
                 raise no_legal_move(self._state)
             if until_obvious and (moves == 1 or self.wins_at_once()):

@@ -22,6 +22,7 @@ from gamelib._model.playout import Buffer, find_moves
 from gamelib._model.position import fingerprint, put_copy
 from gamelib._model.sets import bit_length
 from gamelib._model.validation import is_number
+from gamelib._system.progress import ProgressBar
 from gamelib._system.stopping import Deadline, Stopped, check_stop, stoppable
 from gamelib.games.strategies import strategy_of
 
@@ -87,7 +88,7 @@ def solve(state: State | Game, seconds: float = 60) -> Solution:
             return _look_up(state)
     else:
         prover, began = Prover(state), time.monotonic()
-        with _time_limit(budget):
+        with _time_limit(budget), ProgressBar(0, "positions", "solving") as prover.bar:
             value = prover.value()
             spent = time.monotonic() - began
             with _time_limit(max(budget / 10, 100 * spent)):
@@ -160,6 +161,9 @@ class Bounds:
 
 class Prover:
     """Proves values for the side to move. It keeps what it learns from one question to the next."""
+
+    #: It counts the positions, if somebody is waiting for the answer.
+    bar: ProgressBar | None = None
 
     def __init__(self, state: State, max_nodes: int = 1 << 62) -> None:
         game, self._root, self._max_nodes = state.game, state, max_nodes
@@ -242,6 +246,8 @@ class Prover:
         while answer == UNKNOWN:
             check_stop()
             nodes = int(self._progress[NODES])
+            if self.bar:
+                self.bar.update(nodes - self.bar.done)
             if nodes >= self._max_nodes:
                 raise OutOfNodes
             if nodes >= 8 * self._entries and self._entries < LARGE_TABLE:

@@ -10,6 +10,7 @@ from gamelib._pictures.picture import Bundle, Picture
 from gamelib._pictures.shapes import COLOURS, Shape, Text, text_width
 from gamelib._pictures.view import view_of
 from gamelib._system.files import write_atomically
+from gamelib._system.progress import with_progress
 
 __all__ = ["COLOURS", "Picture", "export", "gallery", "mimebundle"]
 
@@ -38,7 +39,8 @@ def export(state: State, path: str | os.PathLike[str]) -> None:
     stills = [_picture_of(step) for step in state._line()]
     width = _GIF_SCALE * max(still.width for still in stills)
     height = _GIF_SCALE * max(still.height for still in stills)
-    frames = (png.opaque([still._at(0, 0, _GIF_SCALE)], width, height) for still in stills)
+    each = with_progress(stills, "frames", "drawing")
+    frames = (png.opaque([still._at(0, 0, _GIF_SCALE)], width, height) for still in each)
     write_atomically(path, png.gif_file(frames, len(stills)))
 
 

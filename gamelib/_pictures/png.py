@@ -56,8 +56,9 @@ def transparent(
 
 
 def png_file(image: Image.Image) -> bytes:
-    file = io.BytesIO()
-    (image if image.mode == "P" else image.quantize(255)).save(file, "PNG", compress_level=9)
+    # The best compression would take seconds on a very large picture.
+    file, level = io.BytesIO(), 9 if image.width * image.height < 5e6 else 4
+    (image if image.mode == "P" else image.quantize(255)).save(file, "PNG", compress_level=level)
     return file.getvalue()
 
 

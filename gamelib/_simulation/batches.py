@@ -29,6 +29,7 @@ from gamelib._model.playout import (
     weigh_chances,
 )
 from gamelib._system import is_ours
+from gamelib._system.progress import no_progress
 from gamelib._system.stopping import check_stop
 
 Numbers = NDArray[np.int64]
@@ -236,7 +237,8 @@ def own_random_numbers() -> Iterator[None]:
         check_stop()
     python, numpy = random.getstate(), np.random.get_state()
     try:
-        yield
+        with no_progress():
+            yield
     finally:
         random.setstate(python)
         np.random.set_state(numpy)

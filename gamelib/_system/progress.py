@@ -3,16 +3,17 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TextIO
 
-from gamelib._system import setting
+from gamelib._system import T, setting
 
 _DELAY, _INTERVAL = 1.0, 0.25
 _PERCENT_ONLY = "{desc}{percentage:3.0f}%|{bar}| {elapsed} so far, about {remaining} to go"
+_COUNT_ONLY = "{desc}{n:,}{unit} in {elapsed}"
 _MOST_PRINTED = 4000
 #: It is given each step of progress, as a share of the whole, in place of a bar being drawn.
 _listener: ContextVar[Callable[[float], object] | None] = ContextVar("listener", default=None)
@@ -30,10 +31,23 @@ def reporting_to(listener: Callable[[float], object]) -> AbstractContextManager[
     return setting(_listener, listener)
 
 
+def no_progress() -> AbstractContextManager[None]:
+    """For work that is no part of what the user is waiting for, such as a bot's own searches."""
+    return reporting_to(lambda _: None)
+
+
+def with_progress(items: Collection[T], unit: str, title: str) -> Iterator[T]:
+    with ProgressBar(len(items), unit, title) as bar:
+        for item in items:
+            yield item
+            bar.update()
+
+
 class ProgressBar:
     """A line of text that appears after a second of work, and is gone when the work ends.
 
-    It is not a widget, because a widget would be saved with the notebook and be dead there.
+    It is not a widget, because a widget would be saved with the notebook and be dead there. With a
+    `total` of 0, the end is not known, so it only counts.
     """
 
     def __init__(self, total: float, unit: str = "", title: str = "") -> None:
@@ -52,19 +66,15 @@ class ProgressBar:
     def update(self, amount: float = 1) -> None:
         self.done += amount
         if self._listener:
-            self._listener(amount / (self.total or 1))
+            self._listener(self.total and amount / self.total)
         elif (now := time.monotonic()) > self._due:
             from tqdm import tqdm
 
-            self._due, total = now + _INTERVAL, max(round(self.total), 1)
-            numbers = min(max(round(self.done), 0), total), total, now - self._began
-            title, layout = (
-                self._title and f"{self._title}: ",
-                None if self._unit else _PERCENT_ONLY,
-            )
-            self._show(
-                tqdm.format_meter(*numbers, 79, title, unit=f" {self._unit}", bar_format=layout)
-            )
+            self._due, done = now + _INTERVAL, max(round(self.done), 0)
+            total = self.total and max(round(self.total), done, 1)
+            layout = _PERCENT_ONLY if not self._unit else None if total else _COUNT_ONLY
+            parts = done, total, now - self._began, 79, self._title and f"{self._title}: "
+            self._show(tqdm.format_meter(*parts, unit=f" {self._unit}", bar_format=layout))
 
     @contextmanager
     def part(self, size: float) -> Iterator[None]:
@@ -104,7 +114,8 @@ class Printout:
             with _lock:
                 _printouts[threading.get_ident()] = self
                 sys.stdout, sys.stderr = _ByThread(sys.stdout), _ByThread(sys.stderr)
-            yield
+            with no_progress():
+                yield
         finally:
             with _lock:
                 _printouts.pop(threading.get_ident(), None)
