@@ -19,6 +19,7 @@ from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple, TypeAlias
 
+from numpy.random import Generator as Random
 from numpy.random import default_rng
 
 from gamelib._bots.bots import Bot, bot
@@ -26,7 +27,7 @@ from gamelib._model import CHANCE, Game, IllegalMove, State
 from gamelib._model.playout import LONGEST_GAME
 from gamelib._simulation import batches
 from gamelib._simulation.batches import Batch, Job, seed_for
-from gamelib._simulation.keys import CopyError, Parcel, source_key
+from gamelib._simulation.keys import CopyError, Pickled, source_key
 from gamelib._simulation.runner import EXECUTOR_LANES, Runner, call_on
 from gamelib._system import is_ours, parallel
 from gamelib._system.files import digest
@@ -121,13 +122,13 @@ class Schedule:
     """Plays every match, with the same results as if the games were played one by one."""
 
     def __init__(
-        self, start: State, bots: dict[str, Bot], games: int, seed: int, **rules: Any
+        self, start: State, bots: dict[str, Bot], games: int, seed: int, openings: int, limit: float
     ) -> None:
-        """`rules` are the tournament's `openings` and `seconds`."""
+        """`limit` is the seconds that a bot has for a move."""
         self.start, self.bots, self.seatings = start, bots, len(_seatings(start.game))
         numbers = range(games + -games % self.seatings)
         pairs, place = enumerate(combinations(bots, 2)), list(bots).index
-        self._matches = [_Round(x, seed_for(seed, n), numbers, **rules) for n, x in pairs]
+        self._matches = [_Round(x, seed_for(seed, n), numbers, openings, limit) for n, x in pairs]
         # A large class meets in groups of 16, because only so many idle processes are kept.
         self._matches.sort(key=lambda match: [place(name) // 16 for name in match.pair])
         self.games = len(numbers) * len(self._matches)
@@ -170,8 +171,8 @@ class Schedule:
         by_score = game.seats > 1 or type(game).standing_of_seat is Game.standing_of_seat
         users_bots = [name for name, player in self.bots.items() if not is_ours(type(player))]
         try:
-            parcels = parallel.parallel_map(self._send, users_bots, self._lanes)
-            self._parcels = dict(zip(users_bots, parcels, strict=True))
+            copies = parallel.parallel_map(self._send, users_bots, self._lanes)
+            self._pickled = dict(zip(users_bots, copies, strict=True))
             for match in self._matches:
                 if by_score and not match.openings and set(users_bots).isdisjoint(match.pair):
                     self._simulate(match, cores)
@@ -182,12 +183,12 @@ class Schedule:
         finally:
             parallel.keep_idle(12)  # enough to play a small tournament again without waiting
 
-    def _send(self, name: str) -> Parcel | None:
-        """The bot in a parcel that another process can open. With None, it must play here."""
+    def _send(self, name: str) -> Pickled | None:
+        """The bot, pickled for another process. With None, it must play in this one."""
         try:
-            parcel = Parcel(self.start, self.bots[name])
-            call_on(self._executor, _try_opening, parcel)
-            return parcel
+            pickled = Pickled(self.start, self.bots[name])
+            call_on(self._executor, _try_loading, pickled)
+            return pickled
         except Exception as reason:
             if sys.platform != "emscripten":  # a browser never has processes
                 say_once(f"{name} plays in this process, where it is harder to stop: {reason}")
@@ -216,10 +217,12 @@ class Schedule:
                     free = (n for n, x in enumerate(waiting) if not any(map(busy.get, x.pair)))
                     round = waiting.pop(next(free, 0))
                     busy.update(round.pair)
-                players = [self._parcels.get(name) or self.bots[name] for name in round.pair]
+                players = [self._pickled.get(name) or self.bots[name] for name in round.pair]
                 # If a round is skipped that should have been played, `results` asks for it again.
                 if out.isdisjoint(round.pair) and executor:
-                    yield from call_on(executor, _referee_there, Parcel(self.start), players, round)
+                    yield from call_on(
+                        executor, _referee_there, Pickled(self.start), players, round
+                    )
                 elif out.isdisjoint(round.pair):
                     yield from _referee(self.start, players, round)
                 busy.subtract(round.pair)
@@ -236,7 +239,7 @@ class Schedule:
                 print(text[: max(_MOST_PRINTED - self._printed[name], 0)], end="")
                 self._printed[name] += len(text)
 
-        here = {name for name, parcel in self._parcels.items() if not parcel}
+        here = {name for name, pickled in self._pickled.items() if not pickled}
         shared = [round for round in rounds if here.isdisjoint(round.pair)]
         lanes = [lane(shared, self._executor) for _ in rounds[: self._lanes]]
         # While a bot thinks, the progress bar's clock goes on.
@@ -272,12 +275,12 @@ class Schedule:
 # The referee.
 
 
-def _referee_there(start: Parcel, players: list[Parcel | Bot], round: _Round) -> list[_News]:
+def _referee_there(start: Pickled, players: list[Pickled | Bot], round: _Round) -> list[_News]:
     """This runs on an executor's worker, which starts processes of its own for the bots."""
-    return list(_referee(start.open()[0], players, round))
+    return list(_referee(start.load()[0], players, round))
 
 
-def _referee(start: State, players: list[Parcel | Bot], round: _Round) -> Iterator[_News]:
+def _referee(start: State, players: list[Pickled | Bot], round: _Round) -> Iterator[_News]:
     """The games of a round as they finish, until one puts a bot out."""
     with ExitStack() as stack:
         entrants = [_Entrant(player, start, round.seconds, stack) for player in players]
@@ -315,7 +318,7 @@ def _side_by_side(games: list[_LiveGame], entrants: list["_Entrant"]) -> Iterato
         answered = [(queue.pop(0)[0], reply) for reply in replies]
 
 
-def _play_game(start: State, players: list[Parcel | Bot], round: _Round, number: int) -> _LiveGame:
+def _play_game(start: State, players: list[Pickled | Bot], round: _Round, number: int) -> _LiveGame:
     game, seatings = start.game, _seatings(start.game)
     n, which = divmod(number, len(seatings))
     seed, ours = (seed_for(round.seed, which), n), [is_ours(type(player)) for player in players]
@@ -363,10 +366,10 @@ def _play_game(start: State, players: list[Parcel | Bot], round: _Round, number:
 class _Entrant:
     """A bot as the referee sees it. It passes the turns on to the process where the bot plays."""
 
-    def __init__(self, player: Parcel | Bot, start: State, seconds: float, stack: ExitStack):
+    def __init__(self, player: Pickled | Bot, start: State, seconds: float, stack: ExitStack):
         self.printed, self.died_in_unknown_game = "", False
         self._seconds, self._worker, self._here = seconds, None, None
-        if isinstance(player, Parcel):
+        if isinstance(player, Pickled):
             self._worker = stack.enter_context(parallel.borrow(player.key))
             with suppress(OSError, parallel.WorkerError):  # then the first move is a crash too
                 self._worker.call(_load, player, seconds, timeout=_SECONDS_TO_LOAD)
@@ -414,7 +417,7 @@ class _Player:
         self._start, self._deadline = start._copy(), Deadline(seconds)
         self._key, self._changed, self._moves = source_key(self._bot), False, 0
         #: By each game's seed: its state, and the random numbers of its seats.
-        self._games: dict[tuple[int, int], tuple[State, list[Any]]] = {}
+        self._games: dict[tuple[int, int], tuple[State, list[Random]]] = {}
 
     def has_changed(self) -> bool:
         """Whether the bot has been seen to change its own variables."""
@@ -447,10 +450,8 @@ class _Player:
     def _move(self, seed: tuple[int, int], length: int, news: list[str]) -> Reply:
         game, is_first_game = self._start.game, seed[1] == 0
         if seed not in self._games:
-            self._games[seed] = (
-                self._start,
-                [default_rng([*seed, 1 + n]) for n in range(game.seats)],
-            )
+            rngs = [default_rng([*seed, 1 + seat]) for seat in range(game.seats)]
+            self._games[seed] = self._start, rngs
         if len(self._games) > _LONGEST_ROUND:
             del self._games[next(iter(self._games))]  # the oldest game has finished
         state, rngs = self._games[seed]
@@ -477,9 +478,9 @@ class _Player:
 _loaded: list[_Player] = []
 
 
-def _load(parcel: Parcel, seconds: float) -> None:
+def _load(pickled: Pickled, seconds: float) -> None:
     _loaded.clear()
-    start, player = parcel.open()
+    start, player = pickled.load()
     _loaded.append(_Player(start, player, seconds))
 
 
@@ -487,13 +488,13 @@ def _call_there(method: str, *arguments: object) -> object:
     return getattr(_loaded[0], method)(*arguments)
 
 
-def _try_opening(parcel: Parcel) -> None:
-    with parallel.borrow(parcel.key) as worker:
+def _try_loading(pickled: Pickled) -> None:
+    with parallel.borrow(pickled.key) as worker:
         try:
-            worker.call(_open, parcel, timeout=_SECONDS_TO_LOAD)
+            worker.call(_only_load, pickled, timeout=_SECONDS_TO_LOAD)
         except parallel.WorkerError as error:  # its traceback ends with the reason
             raise CopyError(str(error).rpartition("CopyError: ")[2].strip()) from None
 
 
-def _open(parcel: Parcel) -> None:
-    parcel.open()
+def _only_load(pickled: Pickled) -> None:
+    pickled.load()

@@ -18,7 +18,7 @@ from gamelib._analysis import stats
 from gamelib._analysis.runs import MOST_REPLAYED
 from gamelib._analysis.stats import Estimate, format_estimate, mean, share
 from gamelib._model import Game, State, plural
-from gamelib._simulation.replay import numeric_move_table, replay, starting_state
+from gamelib._simulation.replay import replay, starting_state, turn_table
 from gamelib._system.parallel import cores
 from gamelib._system.progress import say_once
 
@@ -150,7 +150,7 @@ class Measured:
         most_replayed: int = MOST_REPLAYED,
         log: Array | None = None,
     ) -> None:
-        """Add every other measure that applies. `log` is as for `numeric_move_table`."""
+        """Add every other measure that applies. `log` is as for `turn_table`."""
         games, replayable = self.games, None
         if game is not None and games.attrs.get("game") not in (None, repr(game)):
             raise ValueError(f"these are games of {games.attrs['game']}, not of {game!r}")
@@ -165,7 +165,7 @@ class Measured:
         self._add_points(head_starts, knows_rules=game is not None)
         if replayable is not None:
             first = replayable.head(most_replayed)
-            turns = numeric_move_table(first, game, None if self.repeats else log)
+            turns = turn_table(first, game, None if self.repeats else log)
             self._add_turns(turns, first.index.get_indexer(pd.Index(turns["game"])), head_starts)
             if len(games) > len(first):
                 self.notes.append(f"Measures of single turns use the first {len(first):,} games.")

@@ -195,7 +195,7 @@ class Comparison(Findings):
     ['box', 'busy']
     """
 
-    def __init__(self, by: list[str], seed: int, tolerance: Any) -> None:
+    def __init__(self, by: list[str], seed: int, tolerance: object) -> None:
         """`by` has the columns that tell the rows apart: "variant", "bots" or both."""
         if not isinstance(tolerance, Real) or not 0 < float(tolerance) < 1:
             raise ValueError(f"tolerance is between 0 and 1, such as 0.05; not {tolerance!r}")

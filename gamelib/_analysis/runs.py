@@ -19,7 +19,7 @@ from gamelib._bots.mcts import MCTS
 from gamelib._compiler.engine import engine_for, tiered
 from gamelib._model import State, listing, suggestion, whole_number
 from gamelib._simulation.batches import Job
-from gamelib._simulation.replay import numeric_move_table
+from gamelib._simulation.replay import turn_table
 from gamelib._simulation.simulate import Interrupted, Simulated, interrupted, run_job, seat_bots
 from gamelib._system.progress import ProgressBar, no_progress
 
@@ -121,7 +121,7 @@ def size_of(start: State) -> float:
         raise ValueError("this game is already over, so there is nothing to measure")
     with tiered(), no_progress():
         pilot = run_job(Job(start, seat_bots("random", start.game.seats), seed=0), 8).table
-        choices = numeric_move_table(pilot, start.game)["choices"]
+        choices = turn_table(pilot, start.game)["choices"]
     # A search plays to the end from every turn, so its work grows with the square of the length.
     work = (len(choices) / len(pilot)) ** 2 + float(choices.sum()) / len(pilot)
     slowness = 1 if engine_for(start.game).compiled else _COST_OF_PYTHON

@@ -89,7 +89,7 @@ def sweep(
     return runs.finish(found._conclude(ranking, confirmed) if ranking else None, stopped)
 
 
-def _variants_in(game: Game, grid: Any) -> tuple[dict[Game, int], pd.DataFrame]:
+def _variants_in(game: Game, grid: object) -> tuple[dict[Game, int], pd.DataFrame]:
     """The different games in a grid, numbered, and the combinations that the rules refuse."""
     if as_state(game) is game:  # type: ignore[comparison-overlap]
         raise TypeError("sweep changes the options, so it needs a game and not a state")

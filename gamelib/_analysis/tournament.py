@@ -72,7 +72,7 @@ def tournament(
     openings = whole_number("openings", openings, 0, _LONGEST_OPENING)
     for _, detail in lint(start.game):
         say_once(detail)
-    schedule = Schedule(start, players, games, seed, openings=openings, seconds=float(seconds))
+    schedule = Schedule(start, players, games, seed, openings, float(seconds))
     stopped = False
     try:
         with ProgressBar(schedule.games, "games") as bar:

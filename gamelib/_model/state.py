@@ -304,7 +304,7 @@ class State:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
-    def _repr_mimebundle_(self, **_: Any) -> Any:
+    def _repr_mimebundle_(self, **_: object) -> object:
         from gamelib._pictures import mimebundle
 
         return mimebundle(self)
@@ -338,7 +338,7 @@ def _frozen(value: Any) -> Any:
 class FrozenDict(dict[str, T]):
     """What states hand out. Unlike a mapping proxy, it can be copied and pickled."""
 
-    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise TypeError("a state never changes: use play(), or change a dict(...) of this")
 
     __setitem__ = __delitem__ = __ior__ = _refuse

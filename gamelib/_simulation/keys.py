@@ -220,10 +220,10 @@ class CopyError(Exception):
     """Why another process would not run what this one would."""
 
 
-class Parcel:
+class Pickled:
     """Rules and bots on their way to another process, which checks its copy by their key."""
 
-    def __init__(self, *things: Any) -> None:
+    def __init__(self, *things: object) -> None:
         try:
             self._pickle = parallel.dumps(things)
         except Exception as error:
@@ -236,7 +236,7 @@ class Parcel:
     def __getstate__(self) -> Mapping[str, object]:
         return vars(self) | {"_things": ()}
 
-    def open(self) -> tuple[Any, ...]:
+    def load(self) -> tuple[Any, ...]:
         """The things, or CopyError. This runs the sender's code."""
         if original := _originals.get(self.id):  # as on a Dask cluster inside this process
             return original._things
@@ -251,13 +251,13 @@ class Parcel:
                 os.environ.update(variables)
         things = _copies.pop(self._pickle, ())
         if source_key(*things) != self.key:
-            things = self._load()
+            things = self._unpickle()
         _copies[self._pickle] = things
         if len(_copies) > _COPIES_KEPT:
             _copies.pop(next(iter(_copies)), None)
         return things
 
-    def _load(self) -> tuple[Any, ...]:
+    def _unpickle(self) -> tuple[Any, ...]:
         if parallel.in_worker:  # it may have imported the user's modules before they were edited
             invalidate_caches()
             for name, module in list(sys.modules.items()):
@@ -272,6 +272,6 @@ class Parcel:
         return things
 
 
-_originals: "WeakValueDictionary[bytes, Parcel]" = WeakValueDictionary()
+_originals: "WeakValueDictionary[bytes, Pickled]" = WeakValueDictionary()
 #: In a worker: what has arrived, by its pickle. The same rules again keep their compiled code.
 _copies: dict[bytes, tuple[Any, ...]] = {}

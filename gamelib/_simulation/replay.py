@@ -6,7 +6,7 @@ checked against the checksums in its `attrs`. Other tables have a `moves` column
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -88,22 +88,16 @@ def move_table(results: pd.DataFrame, game: Game | None = None) -> pd.DataFrame:
     >>> bool((turns.tricoles.map(len) == turns.points).all())
     True
     """
-    return _turn_table(results, game, with_text=True)
+    return turn_table(results, game, with_text=True)
 
 
-def numeric_move_table(
-    results: pd.DataFrame, game: Game | None, log: Numbers | None = None
+def turn_table(
+    results: pd.DataFrame, game: Game | None, log: Numbers | None = None, with_text: bool = False
 ) -> pd.DataFrame:
-    """The columns of `move_table` that are numbers, which is quicker.
+    """`move_table`. Unless it is `with_text`, it has only the columns of numbers, which is quicker.
 
     A `log` from `Simulated` saves playing the games again. `results` must be the run's first rows.
     """
-    return _turn_table(results, game, with_text=False, log=log)
-
-
-def _turn_table(
-    results: pd.DataFrame, game: Game | None, with_text: bool, log: Numbers | None = None
-) -> pd.DataFrame:
     start = starting_state(results, game)
     if not len(results):
         raise ValueError("the table has no games, so there are no moves")
@@ -346,7 +340,7 @@ def _check_rules(results: pd.DataFrame, wanted: pd.DataFrame, start: State) -> N
                 raise _mismatch()
 
 
-def _sums_hold(job: Job, attrs: Any, wanted: Numbers) -> bool:
+def _sums_hold(job: Job, attrs: Mapping[Hashable, Any], wanted: Numbers) -> bool:
     sums = BlockSums(attrs["games"])
     for block in np.unique(wanted // sums.size).tolist():
         end = min((block + 1) * sums.size, attrs["games"])

@@ -16,7 +16,7 @@ from typing import TypeVar
 
 from gamelib._compiler.engine import engine_for, expecting
 from gamelib._simulation.batches import Batch, Job
-from gamelib._simulation.keys import CopyError, Parcel, source_key
+from gamelib._simulation.keys import CopyError, Pickled, source_key
 from gamelib._system import parallel
 from gamelib._system.progress import Printout, say_once
 from gamelib._system.stopping import check_stop, interruptible
@@ -51,7 +51,7 @@ class Runner:
         self._frees_the_gil = job.our_bots and engine_for(job.start.game).compiled
         self._in_threads = self._frees_the_gil and job.in_engine
         self._key = ""
-        self._parcel: Parcel | None = None
+        self._pickled: Pickled | None = None
 
     def run(self, cores: int | None, executor: Executor | None) -> None:
         job, here = self._job, self._lane(self._play_here, _SECONDS_HERE)
@@ -161,11 +161,13 @@ class Runner:
             with self._lock:
                 if not self._sharing:
                     return None
-                self._parcel = self._parcel or Parcel(*things)
+                self._pickled = self._pickled or Pickled(*things)
             reply, printed = None, ""
-            if self._parcel.key == self._key:
-                reply, printed = call(_play_there, self._parcel, self._job.seed, self._proof, games)
-            if source_key(*things) != self._key or self._parcel.key != self._key:
+            if self._pickled.key == self._key:
+                reply, printed = call(
+                    _play_there, self._pickled, self._job.seed, self._proof, games
+                )
+            if source_key(*things) != self._key or self._pickled.key != self._key:
                 raise CopyError(_LEARNS)
             if isinstance(reply, Exception):
                 raise reply
@@ -192,18 +194,18 @@ def call_on(executor: Executor | None, function: Callable[..., T], *arguments: o
         future.cancel()
 
 
-#: In a worker: the parcel whose copy has last passed its proof.
+#: In a worker: the id of the Pickled whose copy last passed its proof.
 _proved = b""
 
 
-def _play_there(parcel: Parcel, seed: int, proof: Batch | None, games: range) -> _Reply:
+def _play_there(pickled: Pickled, seed: int, proof: Batch | None, games: range) -> _Reply:
     """This runs in a worker. An error goes back as text, since it may not survive pickling."""
     global _proved
     printout = Printout()
     try:
-        start, *bots = parcel.open()
+        start, *bots = pickled.load()
         job = Job(start, tuple(bots), seed)
-        if _proved != parcel.id:
+        if _proved != pickled.id:
             job.compile()
             if not job.our_bots:  # the run is long, or no process would have been started for it
                 start.game._compile_steps()
@@ -216,10 +218,10 @@ def _play_there(parcel: Parcel, seed: int, proof: Batch | None, games: range) ->
                 and again.matches(job.play(proof.games))
             ):
                 raise CopyError("a rule or bot plays differently in another process")
-            _proved = parcel.id
+            _proved = pickled.id
         with printout.capturing():
             batch = job.play(games) if games else None
-        if source_key(start, *bots) != parcel.key:
+        if source_key(start, *bots) != pickled.key:
             raise CopyError(_LEARNS)
         return batch, printout.text
     except CopyError as reason:

@@ -123,7 +123,7 @@ def run_job(
     return Simulated(table.frame(), table.seconds / games, table.log())
 
 
-def interrupted(results: Any) -> Interrupted:
+def interrupted(results: object) -> Interrupted:
     stop = Interrupted("the games that had finished are in gamelib.Interrupted.results")
     stop.results = Interrupted.results = results
     return stop

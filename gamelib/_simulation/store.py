@@ -27,7 +27,7 @@ import gamelib
 from gamelib._bots.bots import name_of
 from gamelib._compiler.engine import engine_for, expecting, tiered
 from gamelib._simulation.batches import Batch, Job
-from gamelib._simulation.keys import CopyError, Parcel, source_key
+from gamelib._simulation.keys import CopyError, Pickled, source_key
 from gamelib._simulation.replay import follow, log_of
 from gamelib._system import parallel
 from gamelib._system.files import cache_folder, source_digest, write_atomically
@@ -166,7 +166,7 @@ class Store:
         # A bot that learns would be changed by these games, so a copy of it plays them elsewhere.
         if self._key_now() != self._key:
             with suppress(OSError, CopyError, parallel.WorkerError), parallel.borrow() as worker:
-                return worker.call(_play_copy, Parcel(job.start, *job.bots), job.seed, games)
+                return worker.call(_play_copy, Pickled(job.start, *job.bots), job.seed, games)
         return interruptible(lambda: job.play(games), patience=1)
 
     def add(self, batch: Batch) -> None:
@@ -195,8 +195,8 @@ class Store:
             _earlier_keys[key] = [self._key, *_earlier_keys.get(self._key, ())]
 
 
-def _play_copy(parcel: Parcel, seed: int, games: range) -> Batch:
-    start, *bots = parcel.open()
+def _play_copy(pickled: Pickled, seed: int, games: range) -> Batch:
+    start, *bots = pickled.load()
     return Job(start, tuple(bots), seed).play(games)
 
 
