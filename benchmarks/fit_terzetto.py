@@ -11,7 +11,7 @@ import numpy as np
 from gamelib import CHANCE, Terzetto
 from gamelib._compiler.engine import engine_for
 from gamelib._model import MoveList, copy_of
-from gamelib._model.moves import nth_place, places_in, way_from
+from gamelib._model.moves import colour_in, nth_place, nth_way, places_in, way_from, ways_in
 from gamelib._model.playout import Stream, below, find_moves, random_move, restart
 from gamelib.games.terzetto_heuristic import COLUMNS, POINT, best_colours, points_to_come
 
@@ -25,8 +25,11 @@ STRAY = 12
 
 def favourite(game, position, moves, weights):
     chosen, best, seat, trio = 0, -1e9, position.player, game.variant == "trio"
+    palette = 0  # a bit for each colour on offer
+    for way in range(ways_in(moves)):
+        palette |= 1 << colour_in(nth_way(moves, way), 0)
     for n in range(places_in(moves)):
-        place, palette = nth_place(moves, n), moves._palette
+        place = nth_place(moves, n)
         move = place + way_from(palette, 1, 0)
         if trio:
             holes = game.cell_of(move, 0), game.cell_of(move, 1), game.cell_of(move, 2)

@@ -27,7 +27,8 @@ SIDE_BY_SIDE, CORNER_TO_CORNER, TWO_APART, KNIGHTS_MOVE = range(4)
 #   WANTED           free cells that would complete a line
 SPENT, UNPLAYED, ONE_MARBLE, TWO_MARBLES, WANTED, COLUMNS = 4, 5, 6, 12, 15, 16
 
-# Hundredths of a point yet to come, as fitted by benchmarks/fit_terzetto.py.
+# Hundredths of a point yet to come, from one run of benchmarks/fit_terzetto.py. Another run gives
+# nearly the same numbers. The studies' stored games were played with these.
 # fmt: off
 STANDARD = (
        0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,   0,
