@@ -612,21 +612,16 @@ class BoardGame(Game):
     # `Game.cell(self, ...)`, because a house rule may use the name `cell` for something else.
 
     def _spell(self, move: int) -> str:
-        shapes, shape = self._shapes_of_pieces, shape_in(move)
-        word = PASS - BoardGame.word_of(self, move)
-        parts = range(1 if word > 0 else shapes.size(shape))
-        cells = [shapes.cell(shape, move & encoding.ANCHOR, part) for part in parts]
-        if not cells or NO_CELL in cells:
-            return super()._spell(move)
-        names = [self._playing_grid.names[cell] for cell in cells]
-        if 0 < word < len(self._move_words):
-            return f"{self._move_words[word]}@{names[0]}"
-        colours = [colour_in(move, part) for part in parts]
-        if min(colours) == 0 or max(colours) >= len(self._palette):
+        word, anchor = PASS - BoardGame.word_of(self, move), move & encoding.ANCHOR
+        if 0 < word < len(self._move_words) and anchor < len(self._playing_grid):
+            return f"{self._move_words[word]}@{self._playing_grid.names[anchor]}"
+        names = self._shapes_of_pieces.names(shape_in(move), anchor)
+        colours = [colour_in(move, part) for part in range(len(names))]
+        if not (names and colours[0] and max(colours) < len(self._palette)):
             return super()._spell(move)
         if len(set(colours)) == 1:
             return f"{self._palette[colours[0]]}@{','.join(names)}"
-        return ",".join([f"{self._palette[colours[part]]}@{names[part]}" for part in parts])
+        return ",".join([f"{self._palette[colours[n]]}@{name}" for n, name in enumerate(names)])
 
     def _parse(self, text: str) -> int:
         word, _, name = text.partition("@")

@@ -371,7 +371,7 @@ class Shapes:
         if len(set(self.outlines)) < len(shapes):
             raise ValueError("two of the pieces have the same shape: list each shape once")
         self.cells, self.largest = len(grid), max(map(len, self.outlines))
-        self.single = self.largest == 1
+        self.single, self._names = self.largest == 1, grid.names
         offsets = list(dict.fromkeys(point for shape in self.outlines for point in shape))
         self.steps = Steps(grid._lattice, offsets)
         #: For each shape, the steps from its anchor to each of its cells, and back from the others.
@@ -392,6 +392,12 @@ class Shapes:
             if 0 <= part < len(steps):
                 return self.steps.ahead[steps[part]][anchor]
         return NO_CELL
+
+    @lru_cache(maxsize=4096)  # noqa: B019 (the same cells come in every colour)
+    def names(self, shape: int, anchor: int) -> tuple[str, ...]:
+        """The names of a piece's cells. There are none if it is not wholly on the board."""
+        cells = [self.cell(shape, anchor, part) for part in range(self.size(shape))]
+        return () if NO_CELL in cells else tuple(self._names[cell] for cell in cells)
 
     def size(self, shape: int) -> int:
         return len(self.to_cells[shape]) if shape < len(self.to_cells) else 0

@@ -75,12 +75,12 @@ class _Reader:
                     yield self._describe(file.read(_LARGEST_FILE))
 
     def _describe(self, value: Any) -> str:
-        if isinstance(value, PurePath):
-            value = str(value)
-        if type(value) is str and len(value) <= _LONGEST_PATH:
-            self._words.add(value)
+        if type(value) is str or isinstance(value, PurePath):
+            if len(text := str(value)) <= _LONGEST_PATH:
+                self._words.add(text)
+            return f"True{text}"  # the prefix says whether it is text
         if type(value) in _PLAIN or isinstance(value, np.generic | np.dtype):
-            return str(type(value) is str) + str(value)
+            return f"False{value!s}"
         if isinstance(value, bytes | bytearray):
             return hashlib.sha256(value).hexdigest()
         if id(value) not in self._seen:
