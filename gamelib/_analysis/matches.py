@@ -6,11 +6,13 @@ process, so no bot can change the real position or harm its opponent.
 A message to another process takes longer than a simple bot's move. So the referee plays a *round*
 of games side by side, and one message asks for a move in each of them. A game's random numbers
 depend only on its seed, so this changes no result. A bot that keeps notes between its moves would
-be confused by it, and so its matches are played one game at a time.
+be confused by it. So its variables are looked at after every move, and if they change, the match is
+played again, one game at a time.
 """
 
 import sys
 import threading
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor
@@ -32,14 +34,16 @@ from gamelib._simulation.runner import EXECUTOR_LANES, Runner, call_on
 from gamelib._system import is_ours, parallel
 from gamelib._system.files import digest
 from gamelib._system.progress import Printout, say_once
-from gamelib._system.stopping import Deadline, Stopped, check_stop, interruptible, off_the_clock
+from gamelib._system.stopping import Deadline, Stopped, check_stop, interruptible
 
 #: A process first tries to stop a slow bot itself. After these extra seconds it is killed.
 _GRACE = 5.0
-_SECONDS_TO_LOAD = 60.0
+_LOADING_TIME = 60.0
 _LONGEST_REASON, _MOST_PRINTED = 1000, 2000
 #: The most games that are played side by side. More take more memory, and are no faster.
 _LONGEST_ROUND = 64
+#: If it takes more seconds than this to look at a bot's variables, playing side by side is slower.
+_QUICK_LOOK = 0.00015
 #: These two fouls put a bot out of the tournament. Otherwise everyone would wait for it again.
 _CRASHED, _TOO_SLOW = "ended the process that it played in", "took more than"
 
@@ -285,12 +289,12 @@ def _referee(start: State, players: list[Pickled | Bot], round: _Round) -> Itera
     with ExitStack() as stack:
         entrants = [_Entrant(player, start, round.seconds, stack) for player in players]
         games = (_play_game(start, players, round, number) for number in round.games)
-        groups = [list(games)] if round.side_by_side else ([game] for game in games)
+        together = round.side_by_side and all(entrant.is_watched for entrant in entrants)
+        groups = [list(games)] if together else ([game] for game in games)
         for played in (played for group in groups for played in _side_by_side(group, entrants)):
             yield played
             if played.puts_out:
-                # If a process died with several turns in hand, only a replay can say which did it.
-                again = any(entrant.died_in_unknown_game for entrant in entrants)
+                again = together  # only a replay can say which game did it, and whether notes did
                 break
         else:
             again = any(entrant.keeps_notes() for entrant in entrants)
@@ -349,6 +353,9 @@ def _play_game(start: State, players: list[Pickled | Bot], round: _Round, number
                 state = state if foul else state.play(move)
             except IllegalMove as error:
                 foul = str(error)
+            except Exception as error:
+                error.add_note(f"The rules failed, and not a bot. See {state!r}.play({move!r})")
+                raise
             if foul and (why := state._why_stuck()):
                 raise ValueError(f"a game has no legal move ({why}): see {state!r}")
             if foul:
@@ -367,22 +374,22 @@ class _Entrant:
     """A bot as the referee sees it. It passes the turns on to the process where the bot plays."""
 
     def __init__(self, player: Pickled | Bot, start: State, seconds: float, stack: ExitStack):
-        self.printed, self.died_in_unknown_game = "", False
+        self.printed, self.is_watched = "", True
         self._seconds, self._worker, self._here = seconds, None, None
         if isinstance(player, Pickled):
             self._worker = stack.enter_context(parallel.borrow(player.key))
             with suppress(OSError, parallel.WorkerError):  # then the first move is a crash too
-                self._worker.call(_load, player, seconds, timeout=_SECONDS_TO_LOAD)
+                self.is_watched = self._worker.call(_load, player, seconds, timeout=_LOADING_TIME)
         elif not is_ours(type(player)):
             stack.enter_context(batches.own_random_numbers())
             self._here = _Player(start, player, seconds)
+            self.is_watched = self._here.is_watched
 
     def ask(self, turns: list[Turn]) -> list[Reply]:
         """Replies to the first of these turns, and to as many more as the bot had time for."""
         try:
             replies, printed = self._call("answer", turns)
         except (OSError, parallel.WorkerError) as error:
-            self.died_in_unknown_game = len(turns) > 1
             foul = _too_slow(self._seconds) if isinstance(error, TimeoutError) else _CRASHED
             return [("", foul, False)]
         self.printed = (self.printed + printed)[:_MOST_PRINTED]
@@ -415,7 +422,10 @@ class _Player:
         # A student's bot stays pickled until it has reached this process.
         self._bot: Bot = getattr(player, "_unpickle_bot", lambda: player)()
         self._start, self._deadline = start._copy(), Deadline(seconds)
-        self._key, self._changed, self._moves = source_key(self._bot), False, 0
+        began = time.perf_counter()
+        self._key, self._changed = source_key(self._bot), False
+        #: Whether its variables are looked at after every move, and not only after the round.
+        self.is_watched = time.perf_counter() - began < _QUICK_LOOK
         #: By each game's seed: its state, and the random numbers of its seats.
         self._games: dict[tuple[int, int], tuple[State, list[Random]]] = {}
 
@@ -465,11 +475,9 @@ class _Player:
         move: object = self._bot(state, rngs[state.player or 0])
         if self._deadline.is_set():
             raise Stopped
-        self._moves += 1
-        # A note may be gone by the end of the game. So look for one after 1, 2, 4, 8... moves too.
-        if is_first_game and self._moves.bit_count() == 1:
-            with off_the_clock():
-                self.has_changed()
+        if self.is_watched:  # a note may be gone again after the bot's next move
+            self._deadline.restart()
+            self.has_changed()
         foul = "" if isinstance(move, str) else f"returned {move!r}, but a move is text"
         return str(move), foul, bool(before and before != batches.random_state(*rngs))
 
@@ -478,10 +486,11 @@ class _Player:
 _loaded: list[_Player] = []
 
 
-def _load(pickled: Pickled, seconds: float) -> None:
+def _load(pickled: Pickled, seconds: float) -> bool:
     _loaded.clear()
     start, player = pickled.load()
     _loaded.append(_Player(start, player, seconds))
+    return _loaded[0].is_watched
 
 
 def _call_there(method: str, *arguments: object) -> object:
@@ -491,7 +500,7 @@ def _call_there(method: str, *arguments: object) -> object:
 def _try_loading(pickled: Pickled) -> None:
     with parallel.borrow(pickled.key) as worker:
         try:
-            worker.call(_only_load, pickled, timeout=_SECONDS_TO_LOAD)
+            worker.call(_only_load, pickled, timeout=_LOADING_TIME)
         except parallel.WorkerError as error:  # its traceback ends with the reason
             raise CopyError(str(error).rpartition("CopyError: ")[2].strip()) from None
 

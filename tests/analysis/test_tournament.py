@@ -419,3 +419,20 @@ def my_bot(state, rng):
     found = tournament(TIC_TAC_TOE, bots, games=8, seed=1, workers=1)
     assert "Ann" in found.cross_table
     assert found.forfeits.empty
+
+
+@pytest.mark.parametrize("table_size", [0, 100_000], ids=["small", "with a large table"])
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_rare_note_for_the_next_move_never_reaches_another_game(workers, table_size):
+    notes, table = [], list(range(table_size))
+
+    def plans_ahead(state, rng):
+        assert len(table) == table_size
+        if notes:
+            assert notes.pop() == state.history[:-2]
+        elif len(state.history) in (4, 5) and rng.random() < 0.1:
+            notes.append(state.history)
+        return rng.choice(state.moves())
+
+    found = tournament(Triplets(rows=2), [plans_ahead, "random"], 200, seed=1, workers=workers)
+    assert found.forfeits.empty
