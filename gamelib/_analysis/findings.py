@@ -260,6 +260,8 @@ class Caption(NamedTuple):
 #: For each entry in a chart's legend: an estimate for each row, by the row's name. The first entry
 #: must have every row.
 Series: TypeAlias = Mapping[str, Mapping[str, Estimate]]
+#: A value to compare the estimates with, or one for each row.
+Mark: TypeAlias = float | list[float] | None
 
 
 def draw_outcomes(ax: Axes | None, caption: Caption, outcomes: Series) -> Axes:
@@ -283,7 +285,8 @@ def draw_outcomes(ax: Axes | None, caption: Caption, outcomes: Series) -> Axes:
             # Neighbours' intervals may overlap, so they take turns at the top and the bottom.
             errors = np.maximum([width - low, high - width], 0)
             end, errors = (left, errors[::-1]) if name == order[-1] else (left + width, errors)
-            height = y + (0.18, -0.18)[names.index(name) % 2]
+            # A row that has no such seat gets no interval.
+            height = np.where(high > 0, y + (0.18, -0.18)[names.index(name) % 2], np.nan)
             ax.errorbar(end, height, xerr=errors, fmt="none", color="black", capsize=2, lw=1)
         left += width
     ax.set_xlim(0, 1)
@@ -295,7 +298,7 @@ def draw_estimates(
     ax: Axes | None,
     caption: Caption,
     series: Series,
-    line: float | None = None,
+    line: Mark = None,
     spreads: Sequence[NDArray[Any]] = (),
 ) -> Axes:
     """Points with their intervals, and a dashed `line` at a value to compare them with.
@@ -313,7 +316,8 @@ def draw_estimates(
     if spreads:
         _draw_histograms(ax, spreads)
     if line is not None:
-        ax.axvline(line, color="0.4", linewidth=1, linestyle="--", zorder=1)
+        top = np.arange(len(rows)) - 0.5
+        ax.vlines(np.broadcast_to(line, top.shape), top, top + 1, "0.4", "dashed", lw=1, zorder=1)
     for row in range(len(rows)):
         ax.axhline(row, color="0.92", linewidth=1, zorder=0)
     if len(series) > 1 or spreads:
@@ -360,7 +364,7 @@ def _frame(ax: Axes | None, rows: Sequence[str], caption: Caption) -> Axes:
         ax = pyplot.subplots(figsize=(7.5, _height_for(len(rows))), layout="constrained")[1]
     title, label, basis, percent = caption
     letters = int(11.5 * ax.figure.bbox.width / ax.figure.dpi)  # as many as fit on a line
-    names = [_wrap(" ".join(row.split()), letters, lines=1) for row in rows]
+    names = [_wrap(_shorten_middle(" ".join(row.split()), letters), letters) for row in rows]
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
     ax.set_yticks(np.arange(len(rows)) - 0.29, names, ha="left", va="bottom", bbox=backing)
     ax.set_ylim(len(rows) - 0.55, -0.7)
@@ -383,7 +387,13 @@ def _add_legend(ax: Axes) -> None:
     ax.legend(loc="upper left", ncols=3, frameon=False, fontsize="small", **spacing)
 
 
-def _wrap(text: str, width: int, lines: int = 4) -> str:
+def _shorten_middle(text: str, width: int) -> str:
+    """The end of a row's name has its level and its verdict, so that part is kept."""
+    head = width // 4
+    return text if len(text) <= width else f"{text[:head]}…{text[head + 1 - width :]}"
+
+
+def _wrap(text: str, width: int) -> str:
     """Also escapes dollar signs, which matplotlib would take for mathematics."""
-    parts = (textwrap.fill(part, width, max_lines=lines) for part in text.splitlines())
+    parts = (textwrap.fill(part, width, max_lines=4) for part in text.splitlines())
     return "\n".join(parts).replace("$", r"\$")

@@ -311,8 +311,10 @@ class Comparison(Findings):
         if measure is None and all("edge" in found for found in self._changes.values()):
             measure = "edge"
         elif measure is None:  # not the seat gap, which misses a swap of the best and worst seats
-            rates = self.differences[self.differences["measure"].map(is_win_rate)]
-            measure = rates["measure"].iloc[rates["estimate"].abs().argmax()]
+            sizes = self.differences["estimate"].abs().groupby(self.differences["measure"])
+            largest = sizes.max()[sizes.size() == len(self._changes)]  # of those that all rows have
+            shared = largest[largest.index.map(is_win_rate).to_numpy(bool)]
+            measure = str(shared.idxmax()) if len(shared) else "no winner"
         values = _pick(self._changes, measure, "wins")
         title = "no change that these games can detect"
         if clear := [row for row in values if values[row].excludes(0)]:
@@ -341,10 +343,11 @@ class Comparison(Findings):
         """Where the average misleads, the whole distribution is drawn behind it."""
         values = _pick(self._estimates, measure, "wins", "skill")
         title, label = self._range_of(measure), MEASURES.get(measure, measure)
-        line, spreads = 0.0 if measure in _SIGNED else None, []
+        line: findings.Mark = 0.0 if measure in _SIGNED else None
+        spreads = []
         if measure == "seat gap":
-            title, line = self._headline(), self.tolerance
-            label += " (fair is left of the dashes)"
+            title, label = self._headline(), f"{label} (fair is left of the dashes)"
+            line = [self.tolerance * measures.strictness(row) for row in values]
         if measure in self._misleading():
             spreads = [row.amounts[measure] for row in values]
         caption = Caption(title, label, self._basis(), self._is_share(measure))
@@ -401,7 +404,7 @@ class Comparison(Findings):
         found = _pick(self._estimates, measure).items()
         scale, unit = (100, "%") if self._is_share(measure) else (1, "")
         values = sorted((v.estimate * scale, row.name) for row, v in found if v.games)
-        words = [f"{x:{'z,.0f' if abs(x) >= 10 else 'z.2g'}}{unit} with {who}" for x, who in values]
+        words = [f"{x:{'z,.0f' if abs(x) > 99 else 'z.3g'}}{unit} with {who}" for x, who in values]
         span = f"from {words[0]} to {words[-1]}" if len(words) > 1 else "".join(words)
         return f"{measure.capitalize()}: {span or 'no games to measure'}"
 

@@ -3,7 +3,7 @@
 import pytest
 from matplotlib.figure import Figure
 
-from gamelib import Terzetto, Triplets, compare, simulate, sweep
+from gamelib import Terzetto, Triplets, compare, report, simulate, sweep
 from tests.variants import TIC_TAC_TOE
 
 
@@ -108,3 +108,26 @@ def test_impossible_combinations_are_listed_and_equal_ones_merged():
 def test_a_bad_sweep_is_refused(game, grid, goal, message):
     with pytest.raises((TypeError, ValueError), match=message):
         sweep(game, grid, goal, games=10)
+
+
+def rows_of(ax):
+    return [label.get_text() for label in ax.get_yticklabels()]
+
+
+def test_the_usual_chart_has_every_variant():
+    variants = [Triplets(), Triplets(players=3), Triplets(players=4, teams=True)]
+    assert len(rows_of(compare(variants, games=50, seed=1).plot(ax=Figure().subplots()))) == 2
+
+
+def test_long_names_on_a_narrow_chart_keep_their_level():
+    game = Terzetto(equal_turns=True, shared_shake=True)
+    levels = {"random": "random", "greedy": "greedy"}
+    found = compare([game, game.replace(mirror=True)], levels, 20, seed=1)
+    assert len(set(rows_of(found.plot("wins", ax=Figure((4.6, 4)).subplots())))) == 4
+
+
+def test_the_dashes_are_at_the_gap_that_the_verdict_allows():
+    found = report(Triplets(players=4), "random", 500, skill=False, seed=1)
+    limit = found.plot("seat gap", ax=Figure().subplots()).collections[-1].get_segments()[0][0, 0]
+    assert limit < 0.05
+    assert f"up to {100 * limit:.3g}% counts as fair" in found.verdicts.text[0]
