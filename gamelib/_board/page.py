@@ -7,8 +7,9 @@ import contextlib
 import functools
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
+from gamelib._board.coach import RatedMove
 from gamelib._board.controller import Controller
 from gamelib._board.html import Content, Html, button, drawn, icon, icon_button, sentence, svg, tag
 from gamelib._board.session import Session
@@ -421,7 +422,10 @@ def _best_moves(board: Controller, view: View) -> Content:
     if not (ratings := board.ratings):
         is_busy = "ratings" in board.jobs.running
         return tag("small", "Rating the moves…" if is_busy else "Shown on your turn")
-    best, chips = [rating for rating in ratings[:3] if not rating.vague], []
+    distinct: dict[Hashable, RatedMove] = {}  # in Terzetto, one move for each place
+    for rating in ratings:
+        distinct.setdefault(view.rating_key(rating.move), rating)
+    best, chips = [rating for rating in [*distinct.values()][:3] if not rating.vague], []
     for move, value, *_ in best:
         parts = move, tag("b", f"{value:.0%}")
         chips += [button("show.chip", parts, move) if board.choosing else tag("span.rated", parts)]

@@ -69,7 +69,7 @@ class TerzettoView(GridView):
     keys: ClassVar = {
         "Enter": "shake, place or pass",
         "B, O, …": "choose a colour by its letter",
-        "T, F": "turn the pattern; flip it",
+        "T, F": "turn the pattern; flip it, if allowed",
         "1, 2, 3": "in Trio, choose a marble",
     }
     credit = "Terzetto is published by Gamewright and was designed by Theora Design."

@@ -89,7 +89,7 @@ class TricoleView(GridView):
         scored, shared = self.state.sheets[seat], self.game.scoresheet == "shared"
         who = "Together, the players have" if shared else f"{self.names[seat]} has"
         left = len(TRICOLES) - len(scored)
-        title = f"{who} scored the {len(scored)} in colour. The {left} pale ones are left."
+        title = f"{who} scored {len(scored)}. The {left} faded ones are left."
         shapes: list[Shape] = [Text(0, 10, title, 18, anchor="start")]
         for i, name in enumerate(_SHEET):
             row, column = divmod(i, 12)

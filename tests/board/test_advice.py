@@ -126,3 +126,10 @@ def test_a_hint_that_fails_stops_looking():
     you.press("Hint")
     wait_for_bots()
     assert "oops" in you.says("failure") and "Looking" not in you.says("guidance")
+
+
+def test_the_best_moves_in_solo_are_three_different_places():
+    you = Driver(Terzetto(variant="solo").start().play("shake:a1,a2,b1"), ["human"])
+    you.press("Ratings")
+    moves = [chip.get("data-value") for chip in you.page.root.iterfind(".//*[@data-do='show']")]
+    assert len({move.partition("@")[2] for move in moves}) == 3

@@ -221,7 +221,7 @@ def test_scoresheets_fill_in():
         "0 of 126 tricoles scored",
     ]
     you.press("Scoresheets", "Player 1")
-    assert you.says("sheet").startswith("Player 1 has scored the 1 in colour. The 125 pale ones")
+    assert you.says("sheet").startswith("Player 1 has scored 1. The 125 faded ones")
     assert "Scored: BBB" in [element["aria-label"] for element in you.page.having("aria-label")]
 
 
