@@ -1,4 +1,4 @@
-"""Print the table in docs/performance.md. It takes about five minutes.
+"""Print the table in docs/performance.md. It takes a few minutes.
 
     python -m benchmarks                      every measurement
     python -m benchmarks random move_table    only these
