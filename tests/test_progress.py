@@ -22,7 +22,7 @@ def no_delay(monkeypatch):
         (lambda: MCTS(seconds=0.01).analyse(START), "simulations in 00:0"),
         (lambda: check(TIC_TAC_TOE, games=30), "/3000 ["),
         (lambda: compare([Tricole(), Tricole(passing=False)], games=5), "compiling"),
-        (lambda: report(simulate(START, games=9), measures=MEDIAN), "finding the interval"),
+        (lambda: report(simulate(START, games=9), measures=MEDIAN), "interval:"),
         (lambda: START.play("B@a1").export("game.gif"), "frames"),
     ],
 )

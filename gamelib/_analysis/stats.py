@@ -137,7 +137,7 @@ def bootstrap(
     if count == 1:
         return Estimate(value, -math.inf, math.inf, count)
     rng = np.random.default_rng(games.attrs.get("seed") or 0)
-    rounds = with_progress(range(_RESAMPLES), "samples", "finding the interval")
+    rounds = with_progress(range(_RESAMPLES), "samples", "interval")
     again = [statistic(games.take(rng.integers(count, size=count))) for _ in rounds]
     error = float(pd.Series(again, dtype="Float64").std())
     error = error or z_score(confidence) / count  # the games may agree by luck, as in `mean`

@@ -102,7 +102,7 @@ def all_boards(flips: bool, on_disk: bool) -> Boards:
 def work_back(boards: Boards, shaker: Shaker, misses: int) -> Array:
     """For each board, the chance that best play fills it, when a shake is due."""
     values = np.ones(len(boards.free))
-    with ProgressBar(len(values), "boards", "Solving Terzetto Solo") as bar:
+    with ProgressBar(len(values), title="Solving Terzetto Solo") as bar:
         for marbles, batch in boards.batches():
             if marbles < MARBLES:
                 free = boards.free[batch]

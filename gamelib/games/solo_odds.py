@@ -74,7 +74,7 @@ def _follow(shaker: Shaker, misses: int, best: bool, usual: bool) -> tuple[Array
     arrivals[-1] = 1
     ended, shaken = np.zeros((2, len(_MARBLES)))
     fitted = np.zeros((len(_MARBLES), 1 + len(shaker)))
-    with ProgressBar(len(arrivals), "boards", "Following every game of Solo") as bar:
+    with ProgressBar(len(arrivals), title="Following every game of Solo") as bar:
         for marbles, batch in reversed(list(boards.batches())):
             reached = batch.start + np.flatnonzero(arrivals[batch])
             choices = [boards.placings(boards.free[reached], pattern) for pattern in shaker]

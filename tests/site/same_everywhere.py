@@ -28,7 +28,7 @@ def runaway(state, rng):
 
 def games_of(bots, seconds):
     """What `tournament` runs, short of the pandas tables."""
-    schedule = Schedule(Tricole().start(), bots, games=4, seed=1, openings=0, seconds=seconds)
+    schedule = Schedule(Tricole().start(), bots, games=4, seed=1, openings=0, limit=seconds)
     schedule.play(1, None, lambda games: None)
     return [(game.points, game.forfeit, game.moves) for game in schedule.results()[0]]
 
