@@ -77,16 +77,15 @@ class Watch:
         value = getter(owner, name)
         if (key := (id(owner), name)) not in self._known:
             is_method = isinstance(value, MethodType)  # each reading would make a new one
-            self._known.add(key)
             self._readings.append((_function_of if is_method else getter, owner, name))
             self._values.append(value.__func__ if is_method else value)
             if _is_mutable(value):
                 self._contents.append((value, repr(value)))
+            self._known.add(key)  # last, so that Ctrl-C cannot leave a name known but not watched
         return value
 
     def unchanged(self) -> bool:
-        """A bot asks this before every move, so the loop over hundreds of readings runs in C."""
-        try:
+        try:  # a bot asks before every move, so the loop over hundreds of readings runs in C
             same = all(map(is_, starmap(call, self._readings), self._values))
         except Exception:  # perhaps a name has gone, which the rule itself will report
             return False
