@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import TypeVar
@@ -34,6 +35,8 @@ class Jobs:
         self.failure: BaseException | None = None
         self.running: dict[Hashable, threading.Event] = {}  # each event cancels its job
         self._repaint = repaint
+        self._queue: deque[Callable[[], None]] = deque()  # for a script that has no threads
+        self._draining = False
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:
@@ -44,6 +47,11 @@ class Jobs:
             except Exception as error:
                 self.failure = error
             self._repaint()
+        if self._queue and not self._draining:  # one job starts the next, so avoid recursion
+            self._draining = True
+            while self._queue:
+                self._queue.popleft()()
+            self._draining = False
 
     def cancel(self, *names: Hashable) -> None:
         for name in self.running.keys() & names:
@@ -75,7 +83,10 @@ class Jobs:
         try:
             threading.Thread(target=run, args=[pace], name="gamelib board", daemon=True).start()
         except RuntimeError:  # Python in a browser has no threads, so work between messages
-            asyncio.get_running_loop().call_later(max(pace, 0.05), run, 0)
+            try:
+                asyncio.get_running_loop().call_later(max(pace, 0.05), run, 0)
+            except RuntimeError:
+                self._queue.append(partial(run, 0))
 
 
 class Bots:

@@ -150,6 +150,10 @@ def no_threads(monkeypatch):
     monkeypatch.setattr(threading.Thread, "start", refuse)
 
 
+def test_bots_need_no_threads(no_threads):
+    assert play(TIC_TAC_TOE, [first, first]).state.over
+
+
 def test_without_threads_two_bots_play_a_whole_game(no_threads):
     async def kernel():
         board = play(TIC_TAC_TOE, [first, first])
