@@ -260,8 +260,6 @@ class Caption(NamedTuple):
 #: For each entry in a chart's legend: an estimate for each row, by the row's name. The first entry
 #: must have every row.
 Series: TypeAlias = Mapping[str, Mapping[str, Estimate]]
-#: A value to compare the estimates with, or one for each row.
-Mark: TypeAlias = float | list[float] | None
 
 
 def draw_outcomes(ax: Axes | None, caption: Caption, outcomes: Series) -> Axes:
@@ -298,10 +296,10 @@ def draw_estimates(
     ax: Axes | None,
     caption: Caption,
     series: Series,
-    line: Mark = None,
+    line: float | list[float] | None = None,
     spreads: Sequence[NDArray[Any]] = (),
 ) -> Axes:
-    """Points with their intervals, and a dashed `line` at a value to compare them with.
+    """Points with their intervals, and a dashed `line` at a value, or at a value for each row.
 
     `spreads` has an array for each row, with every game's value. They are drawn as histograms.
     """

@@ -6,8 +6,9 @@ process, so no bot can change the real position or harm its opponent.
 A message to another process takes longer than a simple bot's move. So the referee plays a *round*
 of games side by side, and one message asks for a move in each of them. A game's random numbers
 depend only on its seed, so this changes no result. A bot that keeps notes between its moves would
-be confused by it. So its variables are looked at after every move, and if they change, the match is
-played again, one game at a time.
+be confused by it. So its variables are checked after every move, and if they change, the match is
+played again, one game at a time. A bot with too much data to check that often never plays side by
+side.
 """
 
 import sys
@@ -38,12 +39,12 @@ from gamelib._system.stopping import Deadline, Stopped, check_stop, interruptibl
 
 #: A process first tries to stop a slow bot itself. After these extra seconds it is killed.
 _GRACE = 5.0
-_LOADING_TIME = 60.0
+_SECONDS_TO_LOAD = 60.0
 _LONGEST_REASON, _MOST_PRINTED = 1000, 2000
 #: The most games that are played side by side. More take more memory, and are no faster.
 _LONGEST_ROUND = 64
-#: If it takes more seconds than this to look at a bot's variables, playing side by side is slower.
-_QUICK_LOOK = 0.00015
+#: If checking a bot's variables takes longer than this, playing side by side saves no time.
+_SECONDS_TO_CHECK = 0.00015
 #: These two fouls put a bot out of the tournament. Otherwise everyone would wait for it again.
 _CRASHED, _TOO_SLOW = "ended the process that it played in", "took more than"
 
@@ -289,12 +290,14 @@ def _referee(start: State, players: list[Pickled | Bot], round: _Round) -> Itera
     with ExitStack() as stack:
         entrants = [_Entrant(player, start, round.seconds, stack) for player in players]
         games = (_play_game(start, players, round, number) for number in round.games)
-        together = round.side_by_side and all(entrant.is_watched for entrant in entrants)
+        together = round.side_by_side and all(entrant.checks_each_move for entrant in entrants)
         groups = [list(games)] if together else ([game] for game in games)
         for played in (played for group in groups for played in _side_by_side(group, entrants)):
             yield played
             if played.puts_out:
-                again = together  # only a replay can say which game did it, and whether notes did
+                # Side by side, we cannot tell which game caused it, and the bot may only have been
+                # confused by its notes from another game.
+                again = together
                 break
         else:
             again = any(entrant.keeps_notes() for entrant in entrants)
@@ -374,16 +377,18 @@ class _Entrant:
     """A bot as the referee sees it. It passes the turns on to the process where the bot plays."""
 
     def __init__(self, player: Pickled | Bot, start: State, seconds: float, stack: ExitStack):
-        self.printed, self.is_watched = "", True
+        self.printed, self.checks_each_move = "", True
         self._seconds, self._worker, self._here = seconds, None, None
         if isinstance(player, Pickled):
             self._worker = stack.enter_context(parallel.borrow(player.key))
             with suppress(OSError, parallel.WorkerError):  # then the first move is a crash too
-                self.is_watched = self._worker.call(_load, player, seconds, timeout=_LOADING_TIME)
+                self.checks_each_move = self._worker.call(
+                    _load, player, seconds, timeout=_SECONDS_TO_LOAD
+                )
         elif not is_ours(type(player)):
             stack.enter_context(batches.own_random_numbers())
             self._here = _Player(start, player, seconds)
-            self.is_watched = self._here.is_watched
+            self.checks_each_move = self._here.checks_each_move
 
     def ask(self, turns: list[Turn]) -> list[Reply]:
         """Replies to the first of these turns, and to as many more as the bot had time for."""
@@ -424,8 +429,8 @@ class _Player:
         self._start, self._deadline = start._copy(), Deadline(seconds)
         began = time.perf_counter()
         self._key, self._changed = source_key(self._bot), False
-        #: Whether its variables are looked at after every move, and not only after the round.
-        self.is_watched = time.perf_counter() - began < _QUICK_LOOK
+        #: Whether its variables are checked after every move, and not only after the round.
+        self.checks_each_move = time.perf_counter() - began < _SECONDS_TO_CHECK
         #: By each game's seed: its state, and the random numbers of its seats.
         self._games: dict[tuple[int, int], tuple[State, list[Random]]] = {}
 
@@ -475,8 +480,8 @@ class _Player:
         move: object = self._bot(state, rngs[state.player or 0])
         if self._deadline.is_set():
             raise Stopped
-        if self.is_watched:  # a note may be gone again after the bot's next move
-            self._deadline.restart()
+        if self.checks_each_move:  # a note may be gone again after the bot's next move
+            self._deadline.restart()  # the check must not use up the bot's time
             self.has_changed()
         foul = "" if isinstance(move, str) else f"returned {move!r}, but a move is text"
         return str(move), foul, bool(before and before != batches.random_state(*rngs))
@@ -490,7 +495,7 @@ def _load(pickled: Pickled, seconds: float) -> bool:
     _loaded.clear()
     start, player = pickled.load()
     _loaded.append(_Player(start, player, seconds))
-    return _loaded[0].is_watched
+    return _loaded[0].checks_each_move
 
 
 def _call_there(method: str, *arguments: object) -> object:
@@ -500,7 +505,7 @@ def _call_there(method: str, *arguments: object) -> object:
 def _try_loading(pickled: Pickled) -> None:
     with parallel.borrow(pickled.key) as worker:
         try:
-            worker.call(_only_load, pickled, timeout=_LOADING_TIME)
+            worker.call(_only_load, pickled, timeout=_SECONDS_TO_LOAD)
         except parallel.WorkerError as error:  # its traceback ends with the reason
             raise CopyError(str(error).rpartition("CopyError: ")[2].strip()) from None
 

@@ -343,7 +343,7 @@ class Comparison(Findings):
         """Where the average misleads, the whole distribution is drawn behind it."""
         values = _pick(self._estimates, measure, "wins", "skill")
         title, label = self._range_of(measure), MEASURES.get(measure, measure)
-        line: findings.Mark = 0.0 if measure in _SIGNED else None
+        line: float | list[float] | None = 0.0 if measure in _SIGNED else None
         spreads = []
         if measure == "seat gap":
             title, label = self._headline(), f"{label} (fair is left of the dashes)"

@@ -75,8 +75,8 @@ def _key(text: str, level: int) -> str:
     return f"compiled/{digest(text, target)}"
 
 
-def is_compiled(text: str, level: int) -> bool:
-    return is_cached(_key(text, level))
+def is_optimised_in_cache(text: str) -> bool:
+    return is_cached(_key(text, FULL))
 
 
 def address_of(text: str, level: int) -> int:

@@ -197,8 +197,9 @@ class Kernel:
         if self._level < backend.FULL:
             seconds = max(self._seconds, _expected_seconds.get())
             level = sum(seconds > self._lines * worth for worth in _WORTH_OPTIMISING)
-            if self._level < 0 and backend.is_compiled(self._text, backend.FULL):
-                level = backend.FULL  # an earlier run has paid for it
+            is_first_call = self._level < 0
+            if is_first_call and level < backend.FULL and backend.is_optimised_in_cache(self._text):
+                level = backend.FULL  # an earlier run has done the work
             if level > self._level:
                 self._function, self._level = self.load(ctypes.CFUNCTYPE, level), level
         poll: Poll | None = getattr(_thread, "poll", None)

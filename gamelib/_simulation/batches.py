@@ -232,7 +232,10 @@ def seed_for(seed: int, *part: int) -> int:
 
 @contextmanager
 def own_random_numbers() -> Iterator[None]:
-    """Lend `random` and `np.random` to a user's bots, and then put them back as they were."""
+    """Lend `random` and `np.random` to a user's bots, and then put them back as they were.
+
+    Meanwhile the bots' own calls, such as `solve`, show no progress.
+    """
     while not _global_random.acquire(timeout=0.1):  # a process has one of each, for all its threads
         check_stop()
     python, numpy = random.getstate(), np.random.get_state()

@@ -78,7 +78,7 @@ class _Reader:
         if type(value) is str or isinstance(value, PurePath):
             if len(text := str(value)) <= _LONGEST_PATH:
                 self._words.add(text)
-            return f"True{text}"  # the prefix says whether it is text
+            return f"True{text}"  # True marks text. Stored keys depend on this spelling
         if type(value) in _PLAIN or isinstance(value, np.generic | np.dtype):
             return f"False{value!s}"
         if isinstance(value, bytes | bytearray):

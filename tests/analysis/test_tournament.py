@@ -397,7 +397,7 @@ def test_a_fault_in_the_rules_is_not_blamed_on_a_bot():
         def allows(self, position, move):
             return position.holes < 2
 
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(ZeroDivisionError, match=r"See Crashing\(\)\.start\(\)\.play\("):
         tournament(Crashing(), [anything, anything], games=2, seed=1)
     with pytest.raises(ValueError, match="no legal move"):
         tournament(Stuck(), [anything, anything], games=2, seed=1)
